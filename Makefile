@@ -3,6 +3,8 @@
 # make test    runs the tests against servers that they start on loopback
 # make lint    runs the linters; `make format` applies the formatters
 # make bench   runs the benchmarks (BENCH_ARGS=--help for choices)
+# make spark-answers, spark-fuzz, spark-examples
+#              compare with real Spark, as docs/architecture.md describes (SPARK_ARGS=--help)
 # make soak    kills a job at random moments, and checks that every row arrives once
 
 ENV := $(CURDIR)/.conda
@@ -18,7 +20,7 @@ export AWS_ENDPOINT_URL := http://127.0.0.1:0
 
 CXX_FILES = $(shell find src tests -name '*.cc' -o -name '*.h')
 
-.PHONY: build demo test lint format bench soak clean
+.PHONY: build demo test lint format bench spark-answers spark-fuzz spark-examples soak clean
 
 # $(call install,FILE,PREFIX) adds the packages of an environment file to a prefix.
 define install
@@ -79,6 +81,12 @@ format: .conda/.tested
 
 bench: .conda/.tested .conda-bench/.ready build
 	"$(BENCH_ENV)/bin/python" -m bench $(BENCH_ARGS)
+
+spark-answers: .conda-bench/.ready
+	"$(BENCH_ENV)/bin/python" -m tests.spark.record $(SPARK_ARGS)
+
+spark-fuzz spark-examples: spark-%: .conda/.tested .conda-bench/.ready build
+	python -m tests.spark.$* $(SPARK_ARGS)
 
 soak: .conda/.tested build
 	python -m tests.soak $(SOAK_ARGS)

@@ -8,6 +8,7 @@ dependencies:
   - pytest-xdist=3
   - hypothesis=6
   - pyarrow=25
+  - pandas=2
   - postgresql=18
   - psycopg2=2.9
   - minio-server=2025

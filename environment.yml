@@ -16,8 +16,12 @@ dependencies:
   - fast_float=8
   - fmt=12
   - re2=2025
+  - icu=78
+  - openssl=3
+  - zlib=1
   - xxhash=0.8
   - nlohmann_json=3.12
+  - libduckdb=1.5
   - libpq=18
   - sqlitecpp=3.3
   - nanobind=2

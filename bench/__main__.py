@@ -8,12 +8,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import bookmarks, files, postgres
+from bench import bookmarks, files, postgres, queries
 from bench.shapes import SHAPES
 
 BENCHMARKS = {
     "files": files.partitioned,
     "postgres": postgres.load,
+    "dataframes": queries.dataframes,
+    "one-partition": queries.one_partition,
     "three-rows": files.three_rows,
     "memory": files.memory,
     "first-run": bookmarks.first_run,

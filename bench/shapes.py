@@ -106,3 +106,6 @@ NARROW = Shape("narrow", 12_000_000, {**_ID, "group": _value("label", "group"), 
 MIXED = Shape("mixed", 4_000_000, {**_ID, **{n: _value(k, n) for n, k in _MIXED.items()}, **_DAY})
 NESTED = Shape("nested", 1_000_000, {**_ID, **_nested_columns(), **_DAY}, missing_keys=True)
 SHAPES = (NARROW, MIXED, NESTED)
+
+_USER = {"user": ("string", "'user_' || i"), "segment": _value("label", "segment")}
+USERS = Shape("users", 1_000_000, {**_USER, "age": _value("count", "age")})

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Runs the main job twice in a scratch folder: on three orders, and after the file has grown by one.
+# Then queries the table that it wrote.
 set -eu
 examples=$(dirname "$0")
 scratch=${1:?Usage: demo.sh SCRATCH_FOLDER}
@@ -22,3 +23,4 @@ show mastic run "$examples/partition_orders.py" --job-bookmark-option job-bookma
 show mastic tables shop.orders
 show mastic partitions shop.orders
 show mastic runs
+show mastic query "SELECT day, count(*) AS orders, sum(total) AS total FROM shop.orders GROUP BY day"

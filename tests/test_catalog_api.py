@@ -34,7 +34,7 @@ def test_names_fold_to_lower_case(world, table):
         ("CreateDatabase", {}, "InvalidInputException: DatabaseInput is required"),
         ("GetDatabases", {"MaxResults": "x"}, "InvalidInputException"),
         ("CreatePartition", TABLE | {"PartitionInput": {"Values": []}}, "InvalidInputException"),
-        ("GetPartitions", TABLE | {"Expression": "day = 1"}, "Expression of GetPartitions is not"),
+        ("GetPartitions", TABLE | {"Expression": "day = = 1"}, "InvalidInputException"),
         ("StartWorkflowRun", {}, "StartWorkflowRun is not supported"),
     ],
 )

@@ -40,6 +40,7 @@ def test_partitions_appear_with_no_crawler(world, lake, table_exists):
     assert world.columns("t") == {"id": "int", "group": "string"}
     assert "3 rows in 3 files" in result.stderr and "3 partitions added" in result.stderr
     assert shown(world.run('glue.create_dynamic_frame.from_catalog("db", "t").show()')) == RECORDS
+    assert world.query("SELECT * FROM db.t") == RECORDS
     assert not lake.leftovers()
 
 
@@ -90,3 +91,4 @@ def test_the_demo(tmp_path):
     output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     assert output.count('"order_id"') == 4
     assert "s3://shop/orders/day=2024-05-04" in output
+    assert output.split()[-3:] == ["2024-05-04", "1", "3.10"]

@@ -62,10 +62,10 @@ def test_history(world, lake):
 @pytest.mark.parametrize(
     ("script", "message"),
     [
-        ("read().toDF()", "DynamicFrame.toDF is not supported"),
+        ("read().toDF().rdd.map(str)", "RDD.map is not supported"),
         ("Join.apply()", "Join.apply is not supported"),
-        ("glue.spark_session.sql('')", "SparkSession.sql is not supported"),
-        ("from pyspark.sql.functions import col", "pyspark.sql.functions is not supported"),
+        ("glue.spark_session.readStream", "SparkSession.readStream is not supported"),
+        ("from pyspark.ml import Pipeline", "pyspark.ml is not supported"),
         ("import awsgluedq.transforms", "awsgluedq is not supported"),
         ("""read(exclusions='["*.tmp"]')""", "The option exclusions is not supported"),
         (

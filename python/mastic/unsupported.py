@@ -26,7 +26,7 @@ class MissingModuleFinder:
 
     @staticmethod
     def find_spec(name: str, path: object, target: object = None) -> None:
-        if name.startswith(("awsglue", "pyspark.", "gs_")):
+        if name.startswith(("awsglue", "pyspark.", "py4j.", "gs_")):
             raise MissingModuleError(_message(name))
 
 

@@ -11,6 +11,12 @@ namespace mastic {
 
 enum class ErrorKind {
   kBadInput,
+  /// SQL that cannot be parsed.
+  kSyntax,
+  /// A query whose names or types do not fit.
+  kAnalysis,
+  /// The user's own function raised.
+  kCallback,
   kUnsupported,
   kNotFound,
   kAlreadyExists,
@@ -29,18 +35,26 @@ class Error : public std::exception {
   Error(ErrorKind kind, std::string message) : kind_(kind), message_(std::move(message)) {}
 
   /// A copy that says where the fault is: a file and line, a column, a table.
-  Error At(std::string_view place) const { return {kind_, fmt::format("{}: {}", place, message_)}; }
+  Error At(std::string_view place) const {
+    Error placed(kind_, fmt::format("{}: {}", place, message_));
+    placed.has_place_ = true;
+    return placed;
+  }
   /// A copy that says what to do about it, in whole sentences.
   Error Hint(std::string_view hint) const {
-    return {kind_, fmt::format("{}{} {}", message_, message_.ends_with('.') ? "" : ".", hint)};
+    Error hinted = *this;
+    hinted.message_ += fmt::format("{} {}", message_.ends_with('.') ? "" : ".", hint);
+    return hinted;
   }
 
   ErrorKind kind() const { return kind_; }
+  bool has_place() const { return has_place_; }
   const char* what() const noexcept override { return message_.c_str(); }
 
  private:
   ErrorKind kind_;
   std::string message_;
+  bool has_place_ = false;
 };
 
 /// Makes errors of one kind from a format string.
@@ -54,6 +68,8 @@ struct ErrorFactory {
 
 // NOLINTBEGIN(readability-identifier-naming): these are called like functions.
 inline constexpr ErrorFactory<ErrorKind::kBadInput> BadInput;
+inline constexpr ErrorFactory<ErrorKind::kSyntax> BadSyntax;
+inline constexpr ErrorFactory<ErrorKind::kAnalysis> BadQuery;
 inline constexpr ErrorFactory<ErrorKind::kUnsupported> Unsupported;
 inline constexpr ErrorFactory<ErrorKind::kNotFound> NotFound;
 inline constexpr ErrorFactory<ErrorKind::kAlreadyExists> AlreadyExists;

@@ -25,6 +25,12 @@ struct Resources {
   size_t reorder_bytes() const { return Share(16, 16); }
   /// What a sort holds before it spills.
   size_t sort_bytes() const { return Share(8, 64); }
+  /// What DuckDB holds before it spills. It needs some room to work at all.
+  size_t query_bytes() const {
+    return std::max(memory_bytes / 5 * 3, threads * (size_t{48} << 20));
+  }
+  /// What cached DataFrames hold before they spill.
+  size_t cache_bytes() const { return memory_bytes / 4; }
 
  private:
   size_t Share(size_t parts, size_t mebibytes_per_thread) const {

@@ -21,6 +21,44 @@ std::string Lower(std::string_view text) {
   return lower;
 }
 
+std::string Upper(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) c = IsLetter(c) ? static_cast<char>(c & ~0x20) : c;
+  return upper;
+}
+
+bool IsAmong(std::string_view word, std::string_view words) {
+  if (word.empty()) return false;
+  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
+      return word.find(' ') == std::string_view::npos;
+  }
+  return false;
+}
+
+std::string ToHex(std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  std::string digits(bytes.size() * 2, '0');
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    digits[2 * i] = kDigits[static_cast<unsigned char>(bytes[i]) >> 4];
+    digits[2 * i + 1] = kDigits[bytes[i] & 15];
+  }
+  return digits;
+}
+
+std::optional<std::string> FromHex(std::string_view digits) {
+  std::string bytes;
+  for (size_t size = 2 - digits.size() % 2; !digits.empty(); size = 2) {
+    unsigned char byte = 0;
+    const char* end = digits.data() + size;
+    if (std::from_chars(digits.data(), end, byte, 16).ptr != end) return std::nullopt;
+    bytes += static_cast<char>(byte);
+    digits.remove_prefix(size);
+  }
+  return bytes;
+}
+
 bool EqualsIgnoringCase(std::string_view left, std::string_view right) {
   return std::ranges::equal(left, right, {}, LowerChar, LowerChar);
 }

@@ -10,6 +10,7 @@
 namespace mastic {
 
 class Home;
+class PartitionFilter;
 
 /// A Data Catalog, spoken to in the operations and documents of the Glue API, so that the embedded
 /// one and a remote one look alike. Safe from several threads.
@@ -21,11 +22,22 @@ class Catalog {
   /// kConflict and kBadInput; an unknown operation is kUnsupported.
   virtual Json Call(const std::string& operation, const Json& request) = 0;
 
+  /// The table's partitions that pass the filter, without their columns.
+  virtual std::vector<Json> FindPartitions(const Json& table, const PartitionFilter& filter) = 0;
+
   /// The items under `member` from every page of a listing.
   std::vector<Json> CallAll(const std::string& operation, Json request, const char* member);
   Json GetTable(const std::string& database, const std::string& table);
   /// Nothing if the table is missing; throws if its database is.
   std::optional<Json> FindTable(const std::string& database, const std::string& table);
+  /// Creates the table or, if the document has a VersionId, updates that version.
+  void PutTable(const std::string& database, const Json& table);
+  /// Adds those that are not there yet, at the given locations, and says how many that were.
+  int64_t AddPartitions(
+      const Json& table,
+      const std::vector<std::pair<std::vector<std::string>, std::string>>& partitions);
+  /// Those that are not there are no fault.
+  void DropPartitions(const Json& table, const std::vector<std::vector<std::string>>& partitions);
 };
 
 std::unique_ptr<Catalog> MakeEmbeddedCatalog(Home& home);

@@ -57,6 +57,15 @@ Field ColumnsOf(const Json& document) {
 }
 Field PartitionKeysOf(const Json& table) { return ToSchema(Member(table, "PartitionKeys")); }
 
+std::map<std::string, std::string> ColumnComments(const Json& table) {
+  std::map<std::string, std::string> comments;
+  for (const Json* columns :
+       {&Member(Member(table, "StorageDescriptor"), "Columns"), &Member(table, "PartitionKeys")}) {
+    for (const Json& column : *columns) comments[column.at("Name")] = column.value("Comment", "");
+  }
+  return comments;
+}
+
 std::string ClassificationOf(const Json& document) {
   const Json parameters = ParametersOf(document);
   // The files of a lake format must not be read as a plain folder.
@@ -73,6 +82,12 @@ std::string ClassificationOf(const Json& document) {
   }
   return UsesSerde(document, "lazysimple") ? "csv"
                                            : SerdeOf(document).value("SerializationLibrary", "");
+}
+
+bool IsInDatabase(const Json& table) {
+  return (ClassificationOf(table) == "postgresql" ||
+          ParametersOf(table).contains("connectionName")) &&
+         !LocationOf(table).starts_with("s3://");
 }
 
 Json OptionsOf(const Json& document) {

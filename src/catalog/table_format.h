@@ -16,9 +16,13 @@ std::string LocationOf(const Json& document);
 /// A type that we cannot read counts as string.
 Field ColumnsOf(const Json& document);
 Field PartitionKeysOf(const Json& table);
+/// By the name of each column and key; "" if it has none.
+std::map<std::string, std::string> ColumnComments(const Json& table);
 
 /// A format such as "csv", or a database such as "postgresql"; "" if the document does not say.
 std::string ClassificationOf(const Json& document);
+/// Whether it stands for a table of a database, and not for files.
+bool IsInDatabase(const Json& table);
 /// Its parameters, with its SerDe's settings under the names of Glue's format options.
 Json OptionsOf(const Json& document);
 

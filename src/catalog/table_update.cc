@@ -25,8 +25,10 @@ std::string PartitionLocation(const TableUpdate& update, const std::vector<std::
 }
 
 Json NewTable(const TableUpdate& update) {
-  Json table = {
-      {"Name", update.table}, {"TableType", "EXTERNAL_TABLE"}, {"PartitionKeys", Json::array()}};
+  Json table = {{"DatabaseName", update.database},
+                {"Name", update.table},
+                {"TableType", update.is_managed ? "MANAGED_TABLE" : "EXTERNAL_TABLE"},
+                {"PartitionKeys", Json::array()}};
   table["Parameters"] = {{"CreatedByJob", update.job}, {"CreatedByJobRun", update.run}};
   for (const Field& key : update.partition_keys.children)
     table["PartitionKeys"].push_back(ColumnJson(key));
@@ -68,8 +70,7 @@ std::vector<std::string> Alter(const TableUpdate& update, bool is_new, Json& tab
   if (ClassificationOf(table).empty())
     DescribeFormat(update.classification, update.read_options, table);
   if (LocationOf(table).empty()) {
-    table["StorageDescriptor"]["Location"] =
-        IsS3(update.location) ? update.location : NormalUri(update.location);
+    table["StorageDescriptor"]["Location"] = StoredLocation(update.location);
   }
   CheckLayout(table, update);
   if (update.read_options.contains("multiLine")) table["Parameters"]["multiLine"] = "true";
@@ -98,13 +99,7 @@ Json StoreTable(Catalog& catalog, const TableUpdate& update, UpdateResult& resul
   Json table = old ? *old : NewTable(update);
   result.changes = Alter(update, !old, table);
   if (old && table == *old) return table;
-  Json request = {{"DatabaseName", update.database}};
-  for (const char* member : {"Name", "Description", "Owner", "Retention", "StorageDescriptor",
-                             "PartitionKeys", "TableType", "Parameters"}) {
-    if (table.contains(member)) request["TableInput"][member] = table[member];
-  }
-  if (old) request["VersionId"] = old->at("VersionId");
-  catalog.Call(old ? "UpdateTable" : "CreateTable", request);
+  catalog.PutTable(update.database, table);
   return table;
 }
 
@@ -161,6 +156,9 @@ Json UpdateToJson(const TableUpdate& update) {
           {"columns", FieldToJson(update.columns)},
           {"partition_keys", FieldToJson(update.partition_keys)},
           {"partitions", update.partitions},
+          {"replaces_table", update.replaces_table},
+          {"is_managed", update.is_managed},
+          {"dropped_partitions", update.dropped_partitions},
           {"job", update.job},
           {"run", update.run}};
 }
@@ -176,11 +174,15 @@ TableUpdate UpdateFromJson(const Json& json) {
           FieldFromJson(json.at("partition_keys")),
           json.at("partitions"),
           json.at("job"),
-          json.at("run")};
+          json.at("run"),
+          json.value("replaces_table", false),
+          json.value("is_managed", false),
+          json.value("dropped_partitions", Json::array())};
 }
 
 void CheckUpdate(Catalog& catalog, const TableUpdate& update) {
-  const std::optional<Json> old = catalog.FindTable(update.database, update.table);
+  std::optional<Json> old = catalog.FindTable(update.database, update.table);
+  if (update.replaces_table) old.reset();
   if (update.table.empty() || update.table.size() > 255)
     throw BadInput("A table's name must have 1 to 255 characters");
   Json table = old ? *old : NewTable(update);
@@ -195,6 +197,8 @@ void CheckUpdate(Catalog& catalog, const TableUpdate& update) {
 }
 
 UpdateResult ApplyUpdate(Catalog& catalog, const TableUpdate& update) {
+  if (update.replaces_table && catalog.FindTable(update.database, update.table))
+    catalog.Call("DeleteTable", {{"DatabaseName", update.database}, {"Name", update.table}});
   UpdateResult result;
   Json table;
   for (int attempt = 1; table.is_null(); ++attempt) {
@@ -206,24 +210,12 @@ UpdateResult ApplyUpdate(Catalog& catalog, const TableUpdate& update) {
       if (!raced || attempt == 100) throw;
     }
   }
-  const auto partition_input = [&](const std::vector<std::string>& values) {
-    Json partition = {{"Values", values}, {"StorageDescriptor", table["StorageDescriptor"]}};
-    partition["StorageDescriptor"]["Location"] = PartitionLocation(update, values);
-    return partition;
-  };
-  InBatches(update, 100, partition_input, [&](Json items) {
-    result.partitions_added += std::ssize(items);
-    const Json reply =
-        catalog.Call("BatchCreatePartition", {{"DatabaseName", update.database},
-                                              {"TableName", update.table},
-                                              {"PartitionInputList", std::move(items)}});
-    for (const Json& failure : reply.value("Errors", Json::array())) {
-      const Json& detail = failure.at("ErrorDetail");
-      if (detail.at("ErrorCode") != "AlreadyExistsException")
-        throw IoError("Cannot add a partition: {}", detail.value("ErrorMessage", ""));
-      --result.partitions_added;
-    }
-  });
+  std::vector<std::pair<std::vector<std::string>, std::string>> partitions;
+  partitions.reserve(update.partitions.size());
+  for (const auto& values : update.partitions)
+    partitions.emplace_back(values, PartitionLocation(update, values));
+  result.partitions_added = catalog.AddPartitions(table, partitions);
+  catalog.DropPartitions(table, update.dropped_partitions);
   return result;
 }
 

@@ -26,6 +26,12 @@ struct TableUpdate {
   std::vector<std::vector<std::string>> partitions;
   std::string job;
   std::string run;
+  /// Whether a table of that name gives way to a new one.
+  bool replaces_table = false;
+  /// Whether a new table's files go when Spark SQL drops it.
+  bool is_managed = false;
+  /// Those that an overwrite leaves without files.
+  std::vector<std::vector<std::string>> dropped_partitions;
 };
 
 /// The stored form, for the journal.

@@ -95,7 +95,7 @@ int Dispatch(const std::vector<std::string>& words, const ScriptRunner& run_scri
   TakeSettings(words, at, settings);
   const std::string verb = at < words.size() ? words[at] : "";
   if (verb == "run") return RunScript(words, at + 1, settings, run_script);
-  if (verb == "query" || verb == "crawl" || verb == "serve")
+  if (verb == "crawl" || verb == "serve")
     throw Unsupported("mastic {} is not supported in this version", verb);
 
   CLI::App app("Mastic runs AWS Glue job scripts, with a Data Catalog and job bookmarks.",
@@ -104,7 +104,7 @@ int Dispatch(const std::vector<std::string>& words, const ScriptRunner& run_scri
   AddSettings(app, settings);
   app.add_subcommand("run", "Run a Glue job script");
   std::vector<Command> commands = CatalogCommands();
-  commands.insert(commands.end(), {RunsCommand(), BookmarkCommand(), ApiCommand()});
+  commands.insert(commands.end(), {QueryCommand(), RunsCommand(), BookmarkCommand(), ApiCommand()});
   Choice choice;
   for (const Command& command : commands) AddCommand(app, command, choice);
   app.require_subcommand(0, 1);

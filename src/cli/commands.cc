@@ -2,16 +2,19 @@
 
 #include <algorithm>
 
+#include "base/utf8.h"
+
 namespace mastic {
 
 void PrintTable(const std::vector<std::vector<std::string>>& rows) {
   std::vector<size_t> widths(rows.front().size());
   for (const auto& row : rows) {
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], DisplayWidth(row[i]));
   }
   for (const auto& row : rows) {
     std::string line;
-    for (size_t i = 0; i < row.size(); ++i) line += fmt::format("{:{}}  ", row[i], widths[i]);
+    for (size_t i = 0; i < row.size(); ++i)
+      line.append(row[i]).append(widths[i] - DisplayWidth(row[i]) + 2, ' ');
     // A name or value must not be able to steer the terminal.
     std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, '?');
     fmt::print("{}\n", line.erase(line.find_last_not_of(' ') + 1));

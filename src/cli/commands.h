@@ -49,6 +49,7 @@ std::vector<Command> CatalogCommands();
 Command RunsCommand();
 Command BookmarkCommand();
 Command ApiCommand();
+Command QueryCommand();
 
 /// Prints aligned columns under the first row, which holds their titles.
 void PrintTable(const std::vector<std::vector<std::string>>& rows);

@@ -54,9 +54,7 @@ Endpoint Resolve(Session& session, const Json& request) {
       throw BadInput("The table {} does not say what format it has", TableName(table))
           .Hint("Set its parameter classification.");
     }
-    const bool in_database =
-        classification == "postgresql" || OptionsOf(table).contains("connectionName");
-    type = in_database && !IsS3(LocationOf(table)) ? classification : "s3";
+    type = IsInDatabase(table) ? classification : "s3";
     if (type == "postgresql") endpoint.options.MergeDefaults(DatabaseOptionsOf(table));
     if (type != "s3") endpoint.options.MergeDefaults(OptionsOf(table));
   }
@@ -106,24 +104,33 @@ std::shared_ptr<Source> OpenSource(Session& session, const Json& request) {
   std::shared_ptr<Source> source;
   if (endpoint.is_database) {
     source = MakePostgresSource(session, context, AddressOf(session, options), options, predicate);
-  } else if (!predicate.empty()) {
-    throw Unsupported("push_down_predicate is not supported for files")
-        .Hint("Read the partitions' folders with from_options.");
+  } else if (endpoint.table) {
+    PartitionFilter filter(PartitionKeysOf(*endpoint.table));
+    filter.AddSparkPredicate(predicate);
+    source =
+        MakeFileSource(session, context,
+                       TableSourceSettings(*session.workspace.catalog, *endpoint.table,
+                                           endpoint.format, endpoint.options, std::move(filter)));
+  } else if (!Trim(predicate).empty()) {
+    throw Unsupported("push_down_predicate needs the partitions of a table")
+        .Hint("Read with from_catalog, or name the partitions' folders in paths.");
   } else {
-    source = MakeFileSource(session, context,
-                            endpoint.table
-                                ? TableSourceSettings(*session.workspace.catalog, *endpoint.table,
-                                                      endpoint.format, endpoint.options)
-                                : PathSourceSettings(endpoint.format, options));
+    source = MakeFileSource(session, context, PathSourceSettings(endpoint.format, options));
   }
   session.NoteUnused(options);
   if (source->job() != nullptr && source->job()->advances()) Register(session, source, request);
-  if (source->job() == nullptr && session.job->bookmark) {
+  if (source->job() == nullptr && session.job->bookmark && request.contains("context")) {
     session.report.Note(fmt::format(
         "{} has no transformation_ctx, so it is not bookmarked and every run reads all of it.",
         source->name()));
   }
   return source;
+}
+
+bool DatabaseHasTable(Session& session, const Json& request) {
+  const Options options = Resolve(session, request).options;
+  PgConnection connection(AddressOf(session, options));
+  return FindTable(connection, options.Text("dbtable")).exists();
 }
 
 std::shared_ptr<Source> EmptySource(Session& session) {
@@ -134,7 +141,8 @@ std::unique_ptr<Sink> OpenSink(Session& session, const Json& request) {
   Endpoint endpoint = Resolve(session, request);
   std::unique_ptr<Sink> sink;
   if (endpoint.is_database) {
-    sink = MakePostgresSink(session, AddressOf(session, endpoint.options), endpoint.options);
+    sink = MakePostgresSink(session, AddressOf(session, endpoint.options), endpoint.options,
+                            request.value("overwrite", false));
   } else {
     sink = MakeFileSink(session,
                         SinkSettings(*session.workspace.catalog, request.value("database", ""),

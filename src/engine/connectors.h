@@ -14,6 +14,7 @@ namespace mastic {
 //   options                        a list of dictionaries, the later winning
 //   context                        the transformation_ctx
 //   predicate                      the push_down_predicate
+//   overwrite                      true to replace a database's table
 
 /// Makes the source. If it is bookmarked, the session's next commit covers it.
 std::shared_ptr<Source> OpenSource(Session& session, const Json& request);
@@ -21,5 +22,8 @@ std::shared_ptr<Source> OpenSource(Session& session, const Json& request);
 std::shared_ptr<Source> EmptySource(Session& session);
 
 std::unique_ptr<Sink> OpenSink(Session& session, const Json& request);
+
+/// Whether the table that a request for a database names exists.
+bool DatabaseHasTable(Session& session, const Json& request);
 
 }  // namespace mastic

@@ -59,11 +59,18 @@ std::shared_ptr<Frame> Frame::Then(std::shared_ptr<const Transform> step) const 
   return std::make_shared<Frame>(source_, std::move(steps), file_count_);
 }
 
+FileCount FileCount::Then(FileCount asked) const {
+  if (asked.files < 1)
+    throw BadInput("The number of partitions must be at least 1, not {}", asked.files);
+  if (asked.spread) return asked;
+  return {files > 0 ? std::min(asked.files, files) : asked.files, spread, is_sorted};
+}
+
 std::shared_ptr<Frame> Frame::WithFileCount(FileCount file_count) const {
-  if (file_count.files < 1)
-    throw BadInput("The number of partitions must be at least 1, not {}", file_count.files);
-  if (!file_count.spread && file_count_.files > 0)
-    file_count = {std::min(file_count.files, file_count_.files), file_count_.spread};
+  return WithLayout(file_count_.Then(file_count));
+}
+
+std::shared_ptr<Frame> Frame::WithLayout(FileCount file_count) const {
   return std::make_shared<Frame>(source_, steps_, file_count);
 }
 
@@ -111,6 +118,15 @@ Field Frame::Schema() {
   return schema_.emplace(result.schema);
 }
 
+Field Frame::SchemaForQueries() {
+  if (std::ranges::any_of(steps_, &Transform::fixes_schema) || source_->has_fixed_schema())
+    return Schema();
+  const std::unique_ptr<Scan> scan = source_->Plan({.replaces = Replaces::kYes});
+  if (const auto declared = scan->DeclaredSchema()) return SchemaAfterSteps(*declared);
+  if (scan->shows_frame()) return Schema();
+  return RunPass(*this, *scan, {.label = "finding the schema", .is_reported = false}).schema;
+}
+
 std::string Frame::Show(int64_t rows) {
   Buffer text;
   VisitFirstBatches(*this, *source_->Plan({}), [&](const Batch& batch) {
@@ -137,7 +153,9 @@ std::vector<Column> Frame::Collect() {
 size_t Frame::PartitionCount() {
   const auto files = static_cast<size_t>(file_count_.files);
   if (file_count_.spread) return files;
-  const size_t tasks = source_->Plan({})->task_count();
+  size_t tasks = source_->Plan({})->task_count();
+  // The result of a query is one stream.
+  if (tasks == kUnknownTasks) tasks = 1;
   return files > 0 ? std::min(files, tasks) : tasks;
 }
 

@@ -19,6 +19,11 @@ struct FileCount {
   int files = 0;
   /// Whether rows are dealt out to that many files; otherwise it is only an upper limit.
   bool spread = false;
+  /// Whether the rows were sorted, so that every file must keep their order.
+  bool is_sorted = false;
+
+  /// After a coalesce or, if it is `spread`, a repartition.
+  FileCount Then(FileCount asked) const;
 };
 
 /// A lazy plan: a source, and the steps that its rows go through. Nothing is read until something
@@ -30,11 +35,15 @@ class Frame {
                  FileCount file_count = {});
 
   std::shared_ptr<Frame> Then(std::shared_ptr<const Transform> step) const;
+  /// As coalesce and repartition change it.
   std::shared_ptr<Frame> WithFileCount(FileCount file_count) const;
+  std::shared_ptr<Frame> WithLayout(FileCount file_count) const;
 
   int64_t Count();
   /// Reads all rows, once, unless the plan alone tells the schema.
   Field Schema();
+  /// A schema that also covers the rows that a write which replaces its target would get.
+  Field SchemaForQueries();
   /// The first `rows` rows as JSON lines.
   std::string Show(int64_t rows);
   /// All rows in order, as columns that have the frame's schema.

@@ -50,7 +50,7 @@ void NoteMissingFields(const Frame& frame, const Field& source_schema) {
   for (const auto& [name, part] : needs.fields) {
     if (!seen.contains(name) && name.find('.') == std::string::npos) missing.push_back(name);
   }
-  if (missing.empty()) return;
+  if (missing.empty() || frame.source().name().empty() || frame.source().has_fixed_schema()) return;
   frame.source().session().report.Note(
       fmt::format("No record read from {} has the fields {}, so they are null.",
                   frame.source().name(), Join(missing)));
@@ -66,7 +66,7 @@ class Pass {
         projection_(ToRead(frame, options.wanted)),
         sequencer_(session_.resources().reorder_bytes(),
                    options.consumer != nullptr && options.consumer->needs_order()),
-        progress_(options.label, scan.task_count()) {}
+        progress_(scan.task_count() == kUnknownTasks ? "" : options.label, scan.task_count()) {}
 
   Findings Run() {
     size_t threads = scan_.threads();
@@ -83,6 +83,7 @@ class Pass {
     for (size_t task = next_task_++; task < scan_.task_count() && !sequencer_.Abandoned(task);
          task = next_task_++) {
       try {
+        if (!scan_.Prepare(task)) return;
         if (options_.consumer != nullptr && !lane) lane = options_.consumer->NewLane();
         RunTask(task, lane.get(), expected);
       } catch (const LeaveTask&) {
@@ -96,6 +97,7 @@ class Pass {
   void RunTask(size_t task, Lane* lane, std::optional<Field>& expected) {
     const auto found = std::make_shared<Findings>();
     TaskLog log = session_.NewTaskLog();
+    log.task = task;
     if (lane != nullptr) lane->StartTask(task);
     scan_.Run(task, projection_, log, [&](Batch batch) {
       CheckStop();
@@ -150,7 +152,8 @@ PassResult RunPass(const Frame& frame, Scan& scan, const PassOptions& options) {
   Findings findings = Pass(frame, scan, options).Run();
   ReadSummary summary = scan.Summary();
   summary.rows = findings.result.rows_read;
-  source.session().report.AddPass(source.id(), summary, findings.tally);
+  scan.rows_given = summary.rows;
+  if (options.is_reported) source.session().report.AddPass(source.id(), summary, findings.tally);
   source.UpdateUse([&](Source::Use& use) {
     use.read = true;
     if (scan.shows_frame()) use.rows = summary.rows;
@@ -166,7 +169,9 @@ void VisitFirstBatches(const Frame& frame, Scan& scan,
   const Projection projection = ToRead(frame, {});
   TaskLog log = frame.source().session().NewTaskLog();
   try {
-    for (size_t task = 0; task < scan.task_count(); ++task) {
+    for (size_t task = 0; scan.Prepare(task); ++task) {
+      log.task = task;
+      log.rows_numbered.clear();
       scan.Run(task, projection, log, [&](Batch batch) {
         frame.ApplySteps(batch, log);
         if (batch.rows() > 0 && !visit(batch)) throw LeaveTask();

@@ -18,6 +18,7 @@ struct PassOptions {
   std::optional<Field> expected_schema;
   /// For the progress line.
   std::string label;
+  bool is_reported = true;
 };
 
 struct SchemaOutgrown {};

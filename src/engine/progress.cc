@@ -19,7 +19,7 @@ constexpr const char* kWipeLine = "\r\x1b[K";
 Progress::Progress(std::string label, size_t task_count)
     : label_(std::move(label)),
       task_count_(task_count),
-      on_terminal_(isatty(STDERR_FILENO) == 1),
+      on_terminal_(!label_.empty() && isatty(STDERR_FILENO) == 1),
       next_draw_micros_(NowMicros() + kDrawEveryMicros) {}
 
 Progress::~Progress() {

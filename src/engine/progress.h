@@ -8,7 +8,8 @@
 namespace mastic {
 
 /// One line on the terminal that follows a pass, and is wiped at its end. It shows nothing for a
-/// short pass, or where standard error is not a terminal. Safe from several threads.
+/// short pass, one without a label, or where standard error is not a terminal. Safe from several
+/// threads.
 class Progress {
  public:
   Progress(std::string label, size_t task_count);

@@ -46,10 +46,11 @@ Json Report::ToJson() const {
                  {"notes", notes_}};
   for (const auto& [id, source] : sources_) {
     const ReadSummary& read = source.read;
-    report["reads"].push_back({{"source", read.source},
-                               {"rows", read.rows},
-                               {"files", read.files},
-                               {"bytes", read.bytes}});
+    if (!read.source.empty())
+      report["reads"].push_back({{"source", read.source},
+                                 {"rows", read.rows},
+                                 {"files", read.files},
+                                 {"bytes", read.bytes}});
     for (const auto& [what, entry] : source.counts)
       report["counts"].push_back(
           {{"what", what}, {"count", entry.count}, {"sample", entry.sample}});

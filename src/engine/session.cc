@@ -30,6 +30,8 @@ TaskLog Session::NewTaskLog() {
   TaskLog log;
   if (flags.keep_bad_records)
     log.keep_bad_record = [this](const BadRecord& record) { bad_records.Keep(record); };
+  log.keep_salvaged_record = [this](const BadRecord& record) { bad_records.Keep(record); };
+  log.bytes_scanned = &bytes_scanned;
   return log;
 }
 

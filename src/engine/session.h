@@ -71,6 +71,10 @@ struct Session {
   /// Numbers the run's sources and frames, from 1.
   std::atomic<int64_t> last_id = 0;
 
+  /// What all passes have read of files.
+  std::atomic<int64_t> bytes_scanned = 0;
+  /// What the caches of DataFrames hold in memory.
+  std::shared_ptr<std::atomic<size_t>> cached_bytes = std::make_shared<std::atomic<size_t>>(0);
   /// Held by each write and by each commit, so that they take turns.
   std::mutex write_mutex;
   /// The bookmarked sources that no commit has covered yet.

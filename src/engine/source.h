@@ -23,16 +23,31 @@ struct Recipient {
   Replaces replaces = Replaces::kNo;
 };
 
+class Source;
+
+/// The task_count() of a scan that finds its tasks as it goes.
+inline constexpr size_t kUnknownTasks = std::numeric_limits<size_t>::max();
+
 /// The work of reading a source once: a list of tasks whose rows, in order, are the source's rows.
 /// Tasks can run in any order, on any thread, and more than once.
 class Scan {
  public:
   virtual ~Scan() = default;
   virtual size_t task_count() const = 0;
+  /// Whether there is such a task. Call it before Run(). A scan of kUnknownTasks runs only once.
+  virtual bool Prepare(size_t task) { return task < task_count(); }
   /// How many tasks to run at once.
   virtual size_t threads() const = 0;
   /// The schema that the first file declares, if that is cheaper to learn than its first rows.
   virtual std::optional<Field> LikelySchema() { return std::nullopt; }
+  /// The schema of all rows, if their files declare it.
+  virtual std::optional<Field> DeclaredSchema() { return std::nullopt; }
+  /// A rough guess, for ordering joins.
+  virtual int64_t EstimatedRows() {
+    return Summary().files < 0 ? 100'000 : Summary().bytes / 64 + 1;
+  }
+  /// The scan of one of its source's Leaves().
+  virtual Scan& ScanOf(Source& /*leaf*/) { return *this; }
   /// Whether its rows are those that the frame shows.
   virtual bool shows_frame() const = 0;
   virtual void Run(size_t task, const Projection& projection, TaskLog& log,
@@ -42,6 +57,9 @@ class Scan {
   virtual ReadSummary Summary() const = 0;
   /// What a bookmark must remember of it. May read the source again.
   virtual Intake TakeIntake() = 0;
+
+  /// How many rows a whole pass got from it, or -1.
+  std::atomic<int64_t> rows_given = -1;
 };
 
 /// Where rows come from. Its content is fixed when it is made. Safe from several threads.
@@ -57,10 +75,12 @@ class Source {
   virtual Field EmptySchema() = 0;
   /// Whether every batch has that schema.
   virtual bool has_fixed_schema() const { return false; }
-  /// What it reads, for people.
+  /// The files and tables that its rows come from, each once: itself, unless it is a query.
+  virtual std::vector<Source*> Leaves() { return {this}; }
+  /// What it reads, for people; "" if that is nothing outside this process.
   virtual std::string name() const = 0;
   /// What the frame would read, for people: a line for each file or table.
-  virtual std::vector<std::string> DescribeUnread() = 0;
+  virtual std::vector<std::string> DescribeUnread() { return {}; }
   /// Whether the object at `uri` exists, but is left for another source or a later run.
   virtual bool LeavesUnread(const std::string& /*uri*/) { return true; }
 

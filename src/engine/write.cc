@@ -32,17 +32,26 @@ class Writing {
   Writing(const Frame& frame, Sink& sink)
       : frame_(frame),
         sink_(sink),
-        source_(frame.source()),
-        session_(source_.session()),
-        job_(*session_.job) {}
+        session_(frame.source().session()),
+        job_(*session_.job),
+        bookmarked_(frame.source().Leaves()) {
+    std::erase_if(bookmarked_, [](const Source* leaf) { return leaf->job() == nullptr; });
+    std::ranges::copy_if(bookmarked_, std::back_inserter(journaled_), [&](const Source* leaf) {
+      return leaf->job() == &job_ && job_.advances() && !leaf->use().committed;
+    });
+  }
 
   void Run(const std::string& name) {
-    if (source_.job() == &job_ && job_.advances() && !source_.use().committed) {
-      slot_ = job_.slots.Claim({name, sink_.target(), {source_.context()}}, frame_.id());
+    if (!journaled_.empty()) {
+      WriteIdentity identity{name, sink_.target(), {}};
+      for (const Source* leaf : journaled_) identity.contexts.insert(leaf->context());
+      slot_ = job_.slots.Claim(identity, frame_.id());
       ResolveSlot(session_, slot_, sink_);
     }
-    const std::unique_ptr<Scan> scan = source_.Plan({slot_, sink_.replaces()});
-    if (LeavesTargetAlone() && scan->task_count() == 0) return NoteNoInput();
+    const std::unique_ptr<Scan> scan = frame_.source().Plan({slot_, sink_.replaces()});
+    const bool has_no_tasks = std::ranges::all_of(
+        bookmarked_, [&](Source* leaf) { return scan->ScanOf(*leaf).task_count() == 0; });
+    if (has_no_tasks && (LeavesTargetAlone() || WasDelivered(*scan))) return NoteNoInput();
     if (!sink_.needs_schema()) return Attempt(*scan, std::nullopt);
     const std::optional<Field> known = frame_.KnownSchema();
     try {
@@ -52,6 +61,8 @@ class Writing {
     }
   }
 
+  int64_t rows_written() const { return rows_written_; }
+
   /// Lets a script that catches the failure try again without repeating rows.
   void Abandon() {
     if (slot_ != kNoSlot) job_.slots.Release(slot_, outcome_open_ ? 0 : frame_.id());
@@ -60,11 +71,19 @@ class Writing {
  private:
   /// With no new input, a write that removes rows would leave none in their place.
   bool LeavesTargetAlone() const {
-    return source_.job() != nullptr && sink_.replaces() != Replaces::kNo;
+    return !bookmarked_.empty() && sink_.replaces() != Replaces::kNo;
+  }
+
+  /// Whether a failed run made this write. Even from no rows, a query could give some again: a
+  /// count, or the rows of a table that has no bookmark.
+  bool WasDelivered(Scan& scan) const {
+    return scan.task_count() == kUnknownTasks && std::ranges::any_of(journaled_, [&](Source* leaf) {
+             return !scan.ScanOf(*leaf).shows_frame();
+           });
   }
 
   void NoteNoInput() {
-    source_.UpdateUse([](Source::Use& use) { use.read = true; });
+    for (Source* leaf : bookmarked_) leaf->UpdateUse([](Source::Use& use) { use.read = true; });
     session_.report.Note(
         fmt::format("There was no new input, so {} was left as it is.", sink_.target()));
   }
@@ -81,13 +100,15 @@ class Writing {
       result = RunPass(
           frame_, scan,
           {.consumer = staged.get(), .expected_schema = schema, .label = "to " + sink_.target()});
-      if (LeavesTargetAlone() && result.rows_read == 0) {
+      if (LeavesTargetAlone() && std::ranges::all_of(bookmarked_, [&](Source* leaf) {
+            return scan.ScanOf(*leaf).rows_given == 0;
+          })) {
         staged.reset();
         DiscardUnpublished(session_, entry);
         return NoteNoInput();
       }
       sealed = staged->Seal(schema.value_or(result.schema));
-      if (slot_ != kNoSlot) intakes.push_back(scan.TakeIntake());
+      for (Source* leaf : journaled_) intakes.push_back(scan.ScanOf(*leaf).TakeIntake());
       session_.bad_records.Sync();
       CheckStop();
     } catch (...) {
@@ -111,29 +132,38 @@ class Writing {
       outcome_open_ = false;
       throw;
     }
-    summary.rows = rows;
+    summary.rows = rows_written_ = rows;
     session_.report.AddWrite(std::move(summary));
     job_.journal.End(entry, /*published=*/true);
   }
 
   const Frame& frame_;
   Sink& sink_;
-  Source& source_;
   Session& session_;
   JobState& job_;
+  std::vector<Source*> bookmarked_;
+  /// Those of them whose rows the journal follows.
+  std::vector<Source*> journaled_;
   SlotId slot_ = kNoSlot;
   bool outcome_open_ = false;
+  int64_t rows_written_ = 0;
 };
 
 }  // namespace
 
-void Write(const Frame& frame, const std::function<std::unique_ptr<Sink>()>& make_sink,
-           const std::string& name) {
-  Source& source = frame.source();
-  const std::scoped_lock lock(source.session().write_mutex);
-  const bool follows_failure = source.use().write_failed;
+int64_t Write(const Frame& frame, const std::function<std::unique_ptr<Sink>()>& make_sink,
+              const std::string& name) {
+  Session& session = frame.source().session();
+  const std::scoped_lock lock(session.write_mutex);
+  const std::vector<Source*> leaves = frame.source().Leaves();
+  std::vector<const Source*> failed_before;
   // Until the write succeeds, it counts as failed: even making the sink can fail.
-  source.UpdateUse([](Source::Use& use) { use.write_failed = true; });
+  for (Source* leaf : leaves) {
+    leaf->UpdateUse([&](Source::Use& use) {
+      if (std::exchange(use.write_failed, true) && leaf->job() != nullptr)
+        failed_before.push_back(leaf);
+    });
+  }
   const std::unique_ptr<Sink> sink = make_sink();
   Writing writing(frame, *sink);
   try {
@@ -142,12 +172,13 @@ void Write(const Frame& frame, const std::function<std::unique_ptr<Sink>()>& mak
     writing.Abandon();
     throw;
   }
-  source.UpdateUse([](Source::Use& use) { use.write_failed = false; });
-  if (follows_failure && source.job() != nullptr) {
-    source.session().report.Note(
+  for (Source* leaf : leaves) leaf->UpdateUse([](Source::Use& use) { use.write_failed = false; });
+  for (const Source* leaf : failed_before) {
+    session.report.Note(
         fmt::format("A write of {} failed. Its rows then went to {}, and so count as delivered.",
-                    source.name(), sink->target()));
+                    leaf->name(), sink->target()));
   }
+  return writing.rows_written();
 }
 
 }  // namespace mastic

@@ -61,6 +61,8 @@ class ObjectReader : public RowOrigin {
   virtual void Read(const Split& split, const ReadRequest& request) = 0;
   /// The columns that the object declares even if it has no rows.
   virtual Field DeclaredSchema() { return MakeSchema(); }
+  /// Whether all its rows are sure to have that schema.
+  virtual bool declares_types() const { return false; }
 
   /// Reads whatever Read() has not already digested.
   virtual ContentDigest Digest(size_t threads) = 0;

@@ -59,6 +59,8 @@ struct WriteTraits {
   std::string classification;
   /// What a file's name ends with.
   std::string suffix;
+  /// The same where Spark names it.
+  std::string spark_suffix;
   /// Whether every batch must first be cast to one schema.
   bool needs_schema = false;
   /// Whether values are stored by column. Such a format is best given many rows at a time.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -60,6 +62,17 @@ struct TaskLog {
   /// If unset, a bad record fails the task.
   std::function<void(const BadRecord&)> keep_bad_record;
 
+  /// Keeps a record that was read in part, as Spark's readers do.
+  std::function<void(const BadRecord&)> keep_salvaged_record;
+  /// Where readers count what they read, if anywhere.
+  std::atomic<int64_t>* bytes_scanned = nullptr;
+  size_t task = 0;
+  /// By step, how many rows of this task it has numbered.
+  std::map<int64_t, int64_t> rows_numbered;
+
+  void CountScanned(int64_t bytes) const {
+    if (bytes_scanned != nullptr) *bytes_scanned += bytes;
+  }
   /// Keeps `record`, or throws the error that names it.
   void Reject(const BadRecord& record) const;
 };

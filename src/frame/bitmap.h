@@ -22,6 +22,21 @@ class Bitmap {
     Store(index + 1);
     bytes_.As<uint8_t>()[index >> 3] &= static_cast<uint8_t>(~(1U << (index & 7)));
   }
+  /// Sets every bit from `index` on.
+  void SetFrom(int64_t index) {
+    const auto byte = static_cast<size_t>(index >> 3);
+    if (byte >= bytes_.size()) return;
+    bytes_.Resize(byte + 1);
+    bytes_.As<uint8_t>()[byte] |= static_cast<uint8_t>(0xFF << (index & 7));
+  }
+  /// Clears each bit that is clear in `other`.
+  void ClearWhereClear(const Bitmap& other) {
+    const size_t size = other.bytes_.size();
+    auto* bits = Store(static_cast<int64_t>(size) * 8).As<uint8_t>();
+    for (size_t i = 0; i < size; ++i) bits[i] &= other.bytes_.As<uint8_t>()[i];
+  }
+  /// The stored bytes.
+  std::string_view bytes() const { return bytes_.view(); }
   void ClearRange(int64_t begin, int64_t end);
   /// Copies the first `count` bits of `other` to `at`, from where this bitmap must be all set.
   void Place(int64_t at, const Bitmap& other, int64_t count);

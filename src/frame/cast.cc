@@ -178,8 +178,9 @@ Column CastValues(Column column, const Field& type, CastLosses& losses) {
     return FirstValid(std::move(column.children));
   }
   if (type.kind == Kind::kChoice) return CastToChoice(std::move(column), type, losses);
-  if (column.kind == Kind::kString && type.kind == Kind::kBinary) {
-    column.kind = Kind::kBinary;
+  if ((column.kind == Kind::kString && type.kind == Kind::kBinary) ||
+      (IsTimestamp(column.kind) && IsTimestamp(type.kind))) {
+    column.kind = type.kind;
     return column;
   }
   if (IsBytes(type.kind)) return CastToText(column, type, losses);

@@ -121,6 +121,15 @@ void Column::PushNulls(int64_t count) {
   length += count;
 }
 
+void Column::Truncate(int64_t rows) {
+  length = rows;
+  valid.SetFrom(rows);
+  present.SetFrom(rows);
+  if (HasOffsets(kind)) offsets.Resize((rows + 1) * sizeof(int32_t));
+  values.Resize(IsBytes(kind) ? Offset(rows) : rows * ValueWidth(kind));
+  for (Column& child : children) child.Truncate(IsList(kind) ? Offset(rows) : rows);
+}
+
 void Column::Clear() {
   length = 0;
   valid = {};
@@ -197,6 +206,19 @@ Column TakeRows(const Column& from, RowList rows) {
   Column taken = MakeColumn(TypeOf(from));
   AppendRows(from, rows, taken);
   return taken;
+}
+
+Column TakeOrNull(const Column& from, std::vector<int32_t> rows) {
+  if (std::ranges::none_of(rows, [](int32_t row) { return row < 0; })) return TakeRows(from, rows);
+  // Only what is taken is copied to stand beside the null, as `from` may be far longer.
+  std::vector<int32_t> taken;
+  for (int32_t& row : rows) {
+    if (row >= 0) taken.push_back(row);
+    row = row < 0 ? 0 : static_cast<int32_t>(taken.size());
+  }
+  Column values = MakeColumn(TypeOf(from), 1);
+  AppendRows(from, taken, values);
+  return TakeRows(values, rows);
 }
 
 Column Concatenate(std::vector<Column> parts) {

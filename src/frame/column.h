@@ -75,6 +75,13 @@ struct Column : TypeHead {
     EndBytes();
   }
   void PushNulls(int64_t count);
+  /// Ends the list whose elements were just appended to the children.
+  void EndList() {
+    offsets.Push(static_cast<int32_t>(children.front().length));
+    ++length;
+  }
+  /// Keeps the first `rows` rows, and drops any part of a later one.
+  void Truncate(int64_t rows);
   /// Drops the rows, and keeps the type and the memory.
   void Clear();
 };
@@ -92,6 +99,9 @@ size_t ByteSize(const Column& column);
 void AppendAll(const Column& from, Column& to);
 void AppendRows(const Column& from, RowList rows, Column& to);
 Column TakeRows(const Column& from, RowList rows);
+/// As TakeRows, where a row of -1 gives null.
+Column TakeOrNull(const Column& from, std::vector<int32_t> rows);
+
 /// All rows of `parts`, which have one type.
 Column Concatenate(std::vector<Column> parts);
 /// For each row, the value of the first of `columns` that is not null there. All have one type.

@@ -7,10 +7,10 @@
 namespace mastic {
 
 std::string_view KindName(Kind kind) {
-  static constexpr std::array kNames = {"null",      "boolean",      "byte",   "short",   "int",
-                                        "long",      "float",        "double", "decimal", "date",
-                                        "timestamp", "timestampntz", "string", "binary",  "array",
-                                        "map",       "struct",       "choice"};
+  static constexpr std::array kNames = {
+      "null",   "boolean", "byte",  "short",     "int",          "long",           "float",
+      "double", "decimal", "date",  "timestamp", "timestampntz", "month interval", "day interval",
+      "string", "binary",  "array", "map",       "struct",       "choice"};
   return kNames[static_cast<size_t>(kind)];
 }
 

@@ -22,6 +22,9 @@ enum class Kind : uint8_t {
   kDate,
   kTimestamp,
   kTimestampNtz,
+  /// Months, and microseconds. They exist only inside queries.
+  kMonthInterval,
+  kDayInterval,
   kString,
   kBinary,
   kArray,
@@ -38,10 +41,17 @@ inline constexpr int kMaxNesting = 100;
 struct TypeHead {
   std::string name;
   Kind kind = Kind::kNull;
-  /// For decimals only.
+  /// A decimal's digits. Inside queries they also refine intervals, zones and JSON; see
+  /// expr/types.h.
   int precision = 0;
   int scale = 0;
-  bool operator==(const TypeHead&) const = default;
+  /// What a DataFrame's schema shows. Nothing relies on it, so it does not tell types apart.
+  bool nullable = true;
+
+  bool operator==(const TypeHead& other) const {
+    return name == other.name && kind == other.kind && precision == other.precision &&
+           scale == other.scale;
+  }
 };
 
 /// A named type; a schema is a Field of kind struct. The children are an array's "element", a
@@ -65,6 +75,9 @@ inline bool IsNumber(Kind kind) { return kind >= Kind::kByte && kind <= Kind::kD
 inline bool IsTimestamp(Kind kind) {
   return kind == Kind::kTimestamp || kind == Kind::kTimestampNtz;
 }
+inline bool IsInterval(Kind kind) {
+  return kind == Kind::kMonthInterval || kind == Kind::kDayInterval;
+}
 inline bool IsBytes(Kind kind) { return kind == Kind::kString || kind == Kind::kBinary; }
 inline bool IsList(Kind kind) { return kind == Kind::kArray || kind == Kind::kMap; }
 inline bool IsNested(Kind kind) { return kind >= Kind::kArray; }
@@ -77,10 +90,12 @@ constexpr size_t ValueWidth(Kind kind) {
     case Kind::kShort: return 2;
     case Kind::kInt:
     case Kind::kFloat:
+    case Kind::kMonthInterval:
     case Kind::kDate: return 4;
     case Kind::kLong:
     case Kind::kDouble:
     case Kind::kTimestamp:
+    case Kind::kDayInterval:
     case Kind::kTimestampNtz: return 8;
     case Kind::kDecimal: return 16;
     default: return 0;

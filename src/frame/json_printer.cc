@@ -61,8 +61,12 @@ struct JsonPrinter::Output {
   }
 };
 
-JsonPrinter::JsonPrinter(const Column& column, Style style)
-    : column_(&column), kind_(column.kind), spaced_(style == Style::kSpaced) {
+JsonPrinter::JsonPrinter(const Column& column, Style style, const JsonRules* rules)
+    : column_(&column),
+      rules_(rules),
+      shown_(rules != nullptr && rules->omit_nulls ? &column.valid : &column.present),
+      kind_(column.kind),
+      spaced_(style == Style::kSpaced) {
   Buffer name;
   name.Append(column.name);
   key_.Append(spaced_ ? ", " : ",");
@@ -73,7 +77,7 @@ JsonPrinter::JsonPrinter(const Column& column, Style style)
         column.values.empty() || AnyByte(column.values.data(), column.values.size(), kJsonSpecial);
   }
   children_.reserve(column.children.size());
-  for (const Column& child : column.children) children_.emplace_back(child, style);
+  for (const Column& child : column.children) children_.emplace_back(child, style, rules);
 }
 
 [[gnu::always_inline]] inline char* JsonPrinter::Print(int64_t row, char* at, Output& out) const {
@@ -113,10 +117,10 @@ JsonPrinter::JsonPrinter(const Column& column, Style style)
 char* JsonPrinter::PrintRare(int64_t row, char* at, Output& out) const {
   const Column& column = *column_;
   if (kind_ == Kind::kChoice) return Chosen(row).Print(row, at, out);
-  if (kind_ == Kind::kBinary) {
+  if (kind_ == Kind::kBinary || HasTimeRule()) {
     Buffer text;
-    AppendBase64(column.Bytes(row), text);
-    return PrintEscaped(text.view(), out.Room(at, text.size()));
+    AppendText(row, text);
+    return PrintEscaped(text.view(), out.Room(at, text.size() * 6));
   }
   // JSON has no numbers for NaN and the infinities.
   if (IsNumber(kind_) && (!IsFloating(kind_) || std::isfinite(column.Floating(row)))) {
@@ -132,7 +136,7 @@ char* JsonPrinter::PrintStruct(int64_t row, char* at, Output& out) const {
   *at++ = '{';
   size_t comma_bytes = spaced_ ? 2 : 1;
   for (const JsonPrinter& child : children_) {
-    if (!child.column_->present.Get(row)) continue;
+    if (!child.shown_->Get(row)) continue;
     at = out.Room(at, child.key_.size());
     at = CopyPadded({child.key_.data() + comma_bytes, child.key_.size() - comma_bytes}, at);
     at = child.Print(row, at, out);
@@ -183,6 +187,8 @@ void JsonPrinter::AppendText(int64_t row, Buffer& out) const {
     out.Append(column_->Bytes(row));
   } else if (kind_ == Kind::kBinary) {
     AppendBase64(column_->Bytes(row), out);
+  } else if (HasTimeRule()) {
+    out.Append(rules_->time_text(*column_, row));
   } else if (kind_ == Kind::kChoice) {
     Chosen(row).AppendText(row, out);
   } else if (IsNested(kind_)) {

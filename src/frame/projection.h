@@ -3,11 +3,21 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <variant>
+#include <vector>
 
 #include "base/text.h"
 #include "frame/field.h"
 
 namespace mastic {
+
+/// The least and greatest value that rows need to have, in the form that `kind` is stored in.
+struct ValueRange {
+  using Limit = std::variant<std::monostate, int64_t, double, std::string>;
+  Kind kind = Kind::kNull;
+  Limit least;
+  Limit greatest;
+};
 
 /// The part of a value that later steps need. A reader may give more, never less.
 struct Projection {
@@ -17,6 +27,9 @@ struct Projection {
   std::map<std::string, Projection> fields;
   /// If long or double, every number here becomes that, so a reader may build it at once.
   Kind numbers_as = Kind::kNull;
+
+  /// Rows that are null or outside any of these are not needed.
+  std::vector<ValueRange> ranges;
 
   static Projection Nothing() { return {.whole = false, .fields = {}}; }
 

@@ -23,7 +23,8 @@ std::optional<Kind> KindNamed(const std::string& name) {
       {"object", Kind::kStruct}};
   if (const auto alias = kAliases.find(name); alias != kAliases.end()) return alias->second;
   for (int i = 0; i <= static_cast<int>(Kind::kChoice); ++i) {
-    if (KindName(static_cast<Kind>(i)) == name) return static_cast<Kind>(i);
+    const auto kind = static_cast<Kind>(i);
+    if (KindName(kind) == name && !IsInterval(kind)) return kind;
   }
   return std::nullopt;
 }

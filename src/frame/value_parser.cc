@@ -1,5 +1,6 @@
 #include "frame/value_parser.h"
 
+#include <arrow/util/base64.h>
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
@@ -7,45 +8,10 @@
 #include <chrono>
 
 #include "base/clock.h"
-#include "base/text.h"
+#include "base/text_cursor.h"
 
 namespace mastic {
 namespace {
-
-/// Takes tokens from the front of a text.
-class Cursor {
- public:
-  explicit Cursor(std::string_view text) : rest_(Trim(text)) {}
-
-  bool done() const { return rest_.empty(); }
-  bool Take(std::string_view word) {
-    if (!rest_.starts_with(word)) return false;
-    rest_.remove_prefix(word.size());
-    return true;
-  }
-  /// -1 after a minus, 1 after a plus, else 0.
-  int TakeSign() {
-    if (Take("-")) return -1;
-    return Take("+") ? 1 : 0;
-  }
-  std::string_view TakeDigits(size_t most = std::string_view::npos) {
-    size_t count = 0;
-    while (count < most && count < rest_.size() && IsDigit(rest_[count])) ++count;
-    const std::string_view digits = rest_.substr(0, count);
-    rest_.remove_prefix(count);
-    return digits;
-  }
-  /// A number of `fewest` to `most` digits, or -1.
-  int64_t TakeNumber(size_t fewest, size_t most) {
-    const std::string_view digits = TakeDigits(most);
-    int64_t number = 0;
-    for (const char digit : digits) number = number * 10 + (digit - '0');
-    return digits.size() < fewest ? -1 : number;
-  }
-
- private:
-  std::string_view rest_;
-};
 
 template <typename T>
 std::optional<T> ParseFloating(std::string_view text) {
@@ -59,7 +25,7 @@ std::optional<T> ParseFloating(std::string_view text) {
   return value;
 }
 
-std::optional<int64_t> TakeDays(Cursor& text) {
+std::optional<int64_t> TakeDays(TextCursor& text) {
   const int64_t year = text.TakeNumber(4, 4);
   const int64_t month = text.Take("-") ? text.TakeNumber(1, 2) : -1;
   const int64_t day = text.Take("-") ? text.TakeNumber(1, 2) : -1;
@@ -70,7 +36,7 @@ std::optional<int64_t> TakeDays(Cursor& text) {
 }
 
 /// What follows the date, as microseconds from that day's start in UTC.
-std::optional<int64_t> TakeTime(Cursor& text) {
+std::optional<int64_t> TakeTime(TextCursor& text) {
   if (text.done()) return 0;
   if (!text.Take(" ") && !text.Take("T")) return std::nullopt;
   const int64_t hour = text.TakeNumber(1, 2);
@@ -109,6 +75,14 @@ std::optional<bool> ParseBoolean(std::string_view text) {
 std::optional<double> ParseDouble(std::string_view text) { return ParseFloating<double>(text); }
 std::optional<float> ParseFloat(std::string_view text) { return ParseFloating<float>(text); }
 
+std::optional<std::string> ParseBase64(std::string_view text) {
+  std::string digits(Trim(text));
+  std::erase_if(digits, [](char c) { return c == '\r' || c == '\n'; });
+  digits.resize((digits.size() + 3) / 4 * 4, '=');
+  auto bytes = arrow::util::base64_decode(digits);
+  return bytes.ok() ? std::optional(bytes.MoveValueUnsafe()) : std::nullopt;
+}
+
 Int128 PowerOfTen(int exponent) {
   static constexpr auto kPowers = [] {
     std::array<Int128, kMaxDecimalDigits + 1> powers{1};
@@ -119,7 +93,7 @@ Int128 PowerOfTen(int exponent) {
 }
 
 std::optional<Int128> ParseDecimal(std::string_view text, int scale, Rounding rounding) {
-  Cursor cursor(text);
+  TextCursor cursor(Trim(text));
   const int sign = cursor.TakeSign() < 0 ? -1 : 1;
   const std::string_view whole = cursor.TakeDigits();
   const std::string_view fraction = cursor.Take(".") ? cursor.TakeDigits() : "";
@@ -145,7 +119,7 @@ std::optional<Int128> ParseDecimal(std::string_view text, int scale, Rounding ro
 }
 
 std::optional<int64_t> ParseTimestamp(std::string_view text) {
-  Cursor cursor(text);
+  TextCursor cursor(Trim(text));
   const auto days = TakeDays(cursor);
   const auto time = TakeTime(cursor);
   if (!days || !time) return std::nullopt;
@@ -153,7 +127,7 @@ std::optional<int64_t> ParseTimestamp(std::string_view text) {
 }
 
 std::optional<int32_t> ParseDate(std::string_view text) {
-  Cursor cursor(text);
+  TextCursor cursor(Trim(text));
   const auto days = TakeDays(cursor);
   if (!days || !TakeTime(cursor)) return std::nullopt;
   return static_cast<int32_t>(*days);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "frame/field.h"
@@ -14,6 +15,9 @@ namespace mastic {
 std::optional<bool> ParseBoolean(std::string_view text);
 std::optional<double> ParseDouble(std::string_view text);
 std::optional<float> ParseFloat(std::string_view text);
+
+/// Passes over line breaks.
+std::optional<std::string> ParseBase64(std::string_view text);
 
 enum class Rounding { kHalfUp, kTowardZero };
 /// A number such as -1.25 or 3e4, times 10^scale. Past 38 digits it gives ±10^38.

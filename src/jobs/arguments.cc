@@ -12,14 +12,24 @@ Arguments::Arguments(const std::vector<std::string>& words) {
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     if (!word.starts_with("--")) continue;
-    if (const size_t mark = word.find('='); mark != std::string::npos) {
-      values_[word.substr(0, mark)] = word.substr(mark + 1);
+    const size_t mark = word.find('=');
+    const std::string flag = word.substr(0, mark);
+    if (mark != std::string::npos) {
+      values_[flag] = word.substr(mark + 1);
     } else {
       // As for argparse, a word with a space in it is a value whatever it starts with.
       const bool has_value =
           i + 1 < words.size() &&
           (!words[i + 1].starts_with("--") || words[i + 1].find(' ') < words[i + 1].find('='));
-      values_[word] = has_value ? words[++i] : "";
+      values_[flag] = has_value ? words[++i] : "";
+    }
+    if (flag != "--conf") continue;
+    for (const std::string& setting :
+         SplitText(ReplaceAll(values_[flag], " --conf ", "\n"), '\n')) {
+      const size_t equals = setting.find('=');
+      if (equals != std::string::npos)
+        spark_settings_[std::string(Trim(setting.substr(0, equals)))] =
+            Trim(setting.substr(equals + 1));
     }
   }
 }

@@ -21,6 +21,9 @@ class Arguments {
   /// --job-bookmark-option, or its older spelling.
   std::optional<std::string> BookmarkOption() const;
 
+  /// What --conf sets. As in Glue, its value may hold further ones: "a=1 --conf b=2".
+  const std::map<std::string, std::string>& SparkSettings() const { return spark_settings_; }
+
   /// All arguments, with secret values replaced by stars.
   std::map<std::string, std::string> Redacted() const;
   /// `text` with those secrets, and any other password that can be recognised, replaced by stars.
@@ -33,6 +36,7 @@ class Arguments {
 
  private:
   std::map<std::string, std::string> values_;
+  std::map<std::string, std::string> spark_settings_;
 };
 
 }  // namespace mastic

@@ -84,6 +84,7 @@ JobRun::JobRun(Settings settings, const std::string& script, std::vector<std::st
   // Misspelt options are refused before the script has done anything.
   arguments_.BookmarkOption();
   RowRuleOf(arguments_);
+  for (const auto& [key, value] : arguments_.SparkSettings()) sql_.Set(key, value);
   // Any number of notebooks may be open; one becomes a job only by calling Job.init().
   if (!script_.empty()) job_lock_.emplace(LockJob(workspace_.home, session_.job->ledger.scope()));
   argv_.insert(argv_.begin(), script);

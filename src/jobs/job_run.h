@@ -7,6 +7,7 @@
 
 #include "engine/session.h"
 #include "jobs/arguments.h"
+#include "sql/context.h"
 
 namespace mastic {
 
@@ -22,6 +23,8 @@ class JobRun {
   /// The script's sys.argv: its path, the arguments, and those that Glue adds.
   const std::vector<std::string>& argv() const { return argv_; }
   Session& session() { return session_; }
+  /// That of the script's SparkSession.
+  SqlContext& sql() { return sql_; }
 
   /// Job.init(). `script_arguments` are the bookmark options that the script passed, as flags.
   void Init(const std::string& job_name, const std::vector<std::string>& script_arguments);
@@ -43,6 +46,7 @@ class JobRun {
   std::vector<std::string> argv_;
   Workspace workspace_;
   Session session_;
+  SqlContext sql_{session_, Dialect::kSpark};
   std::optional<File> run_lock_;
   std::optional<File> job_lock_;
   bool initialized_ = false;

@@ -35,6 +35,8 @@ std::string RequiredName(const Json& request, const char* member) {
 
 const char* GlueErrorType(ErrorKind kind) {
   switch (kind) {
+    case ErrorKind::kSyntax:
+    case ErrorKind::kAnalysis:
     case ErrorKind::kBadInput: return "InvalidInputException";
     case ErrorKind::kUnsupported: return "OperationNotSupportedException";
     case ErrorKind::kNotFound: return "EntityNotFoundException";

@@ -187,6 +187,23 @@ class LocalStore : public Store {
     SyncPaths(changed, PathOf(area.root));
   }
 
+  void Remove(const std::string& root, const std::vector<std::string>& uris) override {
+    const std::string top = PathOf(root);
+    std::set<std::string> changed;
+    for (const std::string& uri : uris) {
+      const std::string path = PathOf(uri);
+      if (unlink(path.c_str()) != 0 && errno != ENOENT) throw SystemError("remove", path);
+      changed.emplace(FolderOf(path));
+    }
+    for (std::string folder : std::exchange(changed, {})) {
+      while (folder.size() > top.size() && (rmdir(folder.c_str()) == 0 || errno == ENOENT))
+        folder = FolderOf(folder);
+      changed.insert(folder);
+    }
+    std::erase_if(changed, [](const std::string& folder) { return !StatPath(folder); });
+    SyncPaths(changed, top);
+  }
+
   void Discard(const StagingArea& area, const std::vector<std::string>& /*uris*/) override {
     const std::string staging = StagingFolder(area);
     std::error_code failure;

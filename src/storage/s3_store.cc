@@ -1,3 +1,4 @@
+#include <aws/s3/model/DeleteObjectRequest.h>
 #include <aws/s3/model/GetObjectRequest.h>
 #include <aws/s3/model/HeadObjectRequest.h>
 #include <aws/s3/model/ListObjectsV2Request.h>
@@ -129,6 +130,13 @@ class S3Store : public Store {
 
   void Publish(const StagingArea& /*area*/, const std::vector<StagedReceipt>& files) override {
     ParallelFor(files.size(), threads_, [&](size_t i) { CompleteUpload(*client_, files[i]); });
+  }
+
+  void Remove(const std::string& /*root*/, const std::vector<std::string>& uris) override {
+    ParallelFor(uris.size(), threads_, [&](size_t i) {
+      S3Result(client_->DeleteObject(S3Request<s3::DeleteObjectRequest>(uris[i])), "remove",
+               uris[i]);
+    });
   }
 
   void Discard(const StagingArea& area, const std::vector<std::string>& uris) override {

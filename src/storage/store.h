@@ -79,6 +79,9 @@ class Store {
   /// Makes secured files visible, durably. May be called again after any failure or crash.
   /// Throws kOutcomeUnknown if a file is neither staged nor in its place.
   virtual void Publish(const StagingArea& area, const std::vector<StagedReceipt>& files) = 0;
+  /// Removes files below `root` durably, and the folders that this leaves empty. Files that are
+  /// gone already are no fault.
+  virtual void Remove(const std::string& root, const std::vector<std::string>& uris) = 0;
   /// Removes whatever is still staged. A remote store needs every URI that was passed to Stage().
   virtual void Discard(const StagingArea& area, const std::vector<std::string>& uris) = 0;
 };

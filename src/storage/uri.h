@@ -12,6 +12,11 @@ namespace mastic {
 std::string NormalUri(std::string_view location);
 
 inline bool IsS3(std::string_view uri) { return uri.starts_with("s3://"); }
+/// A location for the catalog: one on S3 as it was given, and a path made absolute.
+inline std::string StoredLocation(const std::string& location) {
+  return IsS3(location) ? location : NormalUri(location);
+}
+
 inline std::string_view FolderOf(std::string_view uri) { return uri.substr(0, uri.rfind('/')); }
 
 /// Names that Hadoop's readers pass over: _SUCCESS, .crc files, staging folders, folder markers.

@@ -104,6 +104,9 @@ class World:
     def run(self, body, *arguments, **options):
         return self.mastic("run", self.script(body), *arguments, **options)
 
+    def query(self, sql, *arguments):
+        return shown(self.mastic("query", "--format", "json", sql, *arguments))
+
     def api(self, operation, fails=False, **request):
         result = self.mastic("api", "glue", operation, "-", stdin=json.dumps(request), fails=fails)
         return None if fails else json.loads(result.stdout)

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "catalog/catalog.h"
 #include "catalog/embedded/operations.h"
+#include "catalog/embedded/partition_search.h"
 
 namespace mastic {
 namespace {
@@ -34,6 +35,17 @@ class EmbeddedCatalog : public Catalog {
     Json reply = found->second(transaction, request);
     transaction.Commit();
     return reply;
+  }
+
+  std::vector<Json> FindPartitions(const Json& table, const PartitionFilter& filter) override {
+    Transaction transaction(home_, Transaction::kRead);
+    std::vector<Json> partitions;
+    VisitPartitions(transaction, LoadTable(transaction, table, table.at("Name")).id, filter, "",
+                    [&](const std::string& /*key*/, const auto& load) {
+                      partitions.push_back(load(/*with_columns=*/false));
+                      return true;
+                    });
+    return partitions;
   }
 
  private:

@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 #include "catalog/embedded/operations.h"
+#include "catalog/embedded/partition_search.h"
+#include "catalog/table_format.h"
 
 namespace mastic {
 namespace {
@@ -12,8 +14,6 @@ class Partitions {
   Partitions(Transaction& transaction, const Json& request)
       : transaction_(transaction),
         table_(LoadTable(transaction, request, RequiredName(request, "TableName"))) {}
-
-  int64_t table_id() const { return table_.id; }
 
   void Create(Json partition) { Insert(std::move(partition), NowSeconds()); }
 
@@ -111,28 +111,20 @@ Json BatchGetPartition(Transaction& transaction, const Json& request) {
 }
 
 Json GetPartitions(Transaction& transaction, const Json& request) {
-  if (!request.value("Expression", "").empty()) {
-    throw Unsupported("The Expression of GetPartitions is not supported")
-        .Hint("List all partitions, and filter them.");
-  }
   const Json segment = request.value("Segment", Json::object());
   const int64_t segments = segment.value("TotalSegments", 1);
   const int64_t number = segment.value("SegmentNumber", 0);
   if (segments > 10 || number < 0 || number >= segments)
     throw BadInput("The Segment must be one of at most 10");
   Page page(request, 1000);
-  auto rows = transaction.Query(
-      "SELECT key, document FROM partitions WHERE table_id = ? AND key > ? ORDER BY key",
-      Partitions(transaction, request).table_id(), page.after());
-  while (rows.executeStep()) {
-    const std::string key = rows.getColumn(0);
-    if (static_cast<int64_t>(HashBytes(key) % segments) != number) continue;
-    Json partition = ParseDocument(rows.getColumn(1));
-    if (request.value("ExcludeColumnSchema", false) && partition.contains("StorageDescriptor")) {
-      partition["StorageDescriptor"].erase("Columns");
-    }
-    if (!page.Add(key, std::move(partition))) break;
-  }
+  const StoredTable table = LoadTable(transaction, request, RequiredName(request, "TableName"));
+  PartitionFilter filter(PartitionKeysOf(table.document));
+  filter.AddGlueExpression(request.value("Expression", ""));
+  VisitPartitions(transaction, table.id, filter, page.after(),
+                  [&](const std::string& key, const auto& load) {
+                    return static_cast<int64_t>(HashBytes(key) % segments) != number ||
+                           page.Add(key, load(!request.value("ExcludeColumnSchema", false)));
+                  });
   return page.Reply("Partitions");
 }
 

@@ -40,6 +40,11 @@ PgLoad::PgLoad(const LoadSettings& settings, const Field& schema)
     : settings_(settings), connection_(settings.address) {
   connection_.Execute("BEGIN ISOLATION LEVEL READ COMMITTED");
   table_ = FindTable(connection_, settings.table);
+  if (table_.exists() && settings.existing != LoadSettings::kKeep) {
+    const bool drops = settings.existing == LoadSettings::kDrop && !schema.children.empty();
+    connection_.Execute((drops ? "DROP TABLE " : "TRUNCATE ") + table_.Quoted());
+    if (drops) table_.kind.clear();
+  }
   // Preactions may create the table, or expect it.
   if (!table_.exists() && !schema.children.empty() &&
       !CreatesTable(settings.preactions, table_.name))

@@ -17,6 +17,9 @@ struct LoadSettings {
   /// Empty for the primary key.
   std::vector<std::string> upsert_keys;
   bool remove_zero_bytes = false;
+  /// What becomes of a table that is there already, before the preactions.
+  enum Existing { kKeep, kTruncate, kDrop };
+  Existing existing = kKeep;
 };
 
 /// One transaction that loads rows into a table, with the settings' actions before and after.

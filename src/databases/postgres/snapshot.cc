@@ -48,8 +48,8 @@ void PgSnapshot::RefuseToWaitForOurselves(int reader) {
       {std::to_string(reader), OwnApplicationName()});
   if (blockers.empty()) return;
   throw Conflict(
-      "The table cannot be read, as the preactions of this run's own write have locked it")
-      .Hint("Use DELETE in place of TRUNCATE, or write to another table.");
+      "The table cannot be read, as this run's own write has locked it")
+      .Hint("Use DELETE in place of TRUNCATE, call localCheckpoint() on a DataFrame first, or write to another table.");
 }
 
 void PgSnapshot::CloseIdle() {

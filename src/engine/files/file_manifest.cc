@@ -7,12 +7,14 @@
 namespace mastic {
 
 Json FileManifest(const StagingArea& area, const std::vector<StagedReceipt>& files,
-                  const std::optional<TableUpdate>& update) {
+                  const std::optional<TableUpdate>& update,
+                  const std::vector<std::string>& overwritten) {
   Json manifest = {
       {"kind", "files"}, {"root", area.root}, {"id", area.id}, {"files", Json::array()}};
   for (const StagedReceipt& file : files)
     manifest["files"].push_back({{"uri", file.uri}, {"token", file.token}});
   if (update) manifest["table"] = UpdateToJson(*update);
+  if (!overwritten.empty()) manifest["overwritten"] = overwritten;
   return manifest;
 }
 
@@ -24,13 +26,17 @@ int64_t PublishFiles(Session& session, const Json& manifest) {
   const StagingArea area = AreaOf(manifest);
   std::vector<StagedReceipt> files;
   for (const Json& file : manifest.at("files")) files.push_back({file.at("uri"), file.at("token")});
-  session.workspace.storage.For(area.root).Publish(area, files);
-  if (!manifest.contains("table")) return 0;
-  const TableUpdate update = UpdateFromJson(manifest["table"]);
-  const UpdateResult result = ApplyUpdate(*session.workspace.catalog, update);
-  if (!result.changes.empty())
-    session.report.Note(
-        fmt::format("{}.{}: {}.", update.database, update.table, Join(result.changes, "; ")));
+  Store& store = session.workspace.storage.For(area.root);
+  store.Publish(area, files);
+  UpdateResult result;
+  if (manifest.contains("table")) {
+    const TableUpdate update = UpdateFromJson(manifest["table"]);
+    result = ApplyUpdate(*session.workspace.catalog, update);
+    if (!result.changes.empty())
+      session.report.Note(
+          fmt::format("{}.{}: {}.", update.database, update.table, Join(result.changes, "; ")));
+  }
+  if (manifest.contains("overwritten")) store.Remove(area.root, manifest["overwritten"]);
   return result.partitions_added;
 }
 

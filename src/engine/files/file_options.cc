@@ -14,7 +14,7 @@ namespace {
 FileSourceSettings CommonSourceSettings(const Options& options) {
   options.Accept({"groupFiles", "groupSize", "useS3ListImplementation", "maxBand", "maxFilesInBand",
                   "isFailFast"});
-  options.Refuse({"exclusions", "excludeStorageClasses", "catalogPartitionPredicate"},
+  options.Refuse({"exclusions", "excludeStorageClasses"},
                  "Name the files or folders to read in paths.");
   FileSourceSettings settings{.most_files = options.Integer("boundedFiles"),
                               .most_bytes = options.Integer("boundedSize")};
@@ -39,6 +39,7 @@ SchemaPolicy PolicyOf(const Options& options) {
 
 FileSourceSettings PathSourceSettings(const std::string& format, const Options& options) {
   FileSourceSettings settings = CommonSourceSettings(options);
+  options.Refuse({"catalogPartitionPredicate"}, "Only from_catalog knows partitions.");
   const std::shared_ptr<const ReadFormat> reader = MakeReadFormat(format, options, MakeSchema());
   if (!options.Has("paths") && !options.Has("path")) throw BadInput("The option paths is required");
   // Glue hands Parquet to Spark's reader, which enters partition folders unasked.
@@ -53,7 +54,9 @@ FileSourceSettings PathSourceSettings(const std::string& format, const Options& 
 }
 
 FileSourceSettings TableSourceSettings(Catalog& catalog, const Json& table,
-                                       const std::string& format, Options& options) {
+                                       const std::string& format, Options& options,
+                                       PartitionFilter filter) {
+  filter.AddGlueExpression(options.Text("catalogPartitionPredicate"));
   const Options script_options = options;
   options.MergeDefaults(OptionsOf(table));
   FileSourceSettings settings = CommonSourceSettings(options);
@@ -70,10 +73,7 @@ FileSourceSettings TableSourceSettings(Catalog& catalog, const Json& table,
   }
   for (const Field& key : keys.children)
     settings.declared_schema.children.push_back(MakeField(key.name, Kind::kString));
-  const Json request = {{"DatabaseName", table.at("DatabaseName")},
-                        {"TableName", table.at("Name")},
-                        {"ExcludeColumnSchema", true}};
-  for (const Json& partition : catalog.CallAll("GetPartitions", request, "Partitions")) {
+  for (const Json& partition : catalog.FindPartitions(table, filter)) {
     const std::vector<std::string> values = partition.at("Values");
     const std::string path = LocationOf(partition);
     Location location{path.empty()

@@ -32,6 +32,16 @@ class FileScan : public Scan {
     if (parts_.size() < 2 || parts_[0].object != parts_[1].object) return std::nullopt;
     return files_.DeclaredSchema(parts_[0].object);
   }
+  std::optional<Field> DeclaredSchema() override {
+    std::vector<size_t> objects;
+    for (const FileSet::Part& part : parts_) {
+      if (objects.empty() || objects.back() != part.object) objects.push_back(part.object);
+    }
+    const auto declares = [&](size_t object) { return files_.Reader(object).declares_types(); };
+    if (objects.empty() || !std::ranges::all_of(objects, declares)) return std::nullopt;
+    return files_.MergedSchema(objects);
+  }
+
   bool shows_frame() const override { return shows_frame_; }
 
   void Run(size_t task, const Projection& projection, TaskLog& log,

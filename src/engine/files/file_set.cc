@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "catalog/partition_path.h"
+#include "frame/merge.h"
 
 namespace mastic {
 namespace {
@@ -30,7 +31,10 @@ FileSet::FileSet(Session& session, std::vector<Location> locations)
       locations_, [&](const Location& location) { return storage.For(location.uri).remote(); });
   std::vector<Listing> listings(locations_.size());
   ParallelFor(locations_.size(), threads(), [&](size_t i) {
-    listings[i] = storage.For(locations_[i].uri).List(locations_[i].uri, locations_[i].recursive);
+    Location& location = locations_[i];
+    listings[i] = location.listed
+                      ? Listing{std::move(*location.listed)}
+                      : storage.For(location.uri).List(location.uri, location.recursive);
   });
   // Paths may overlap, but each file is read once.
   std::unordered_set<std::string> seen;
@@ -48,7 +52,8 @@ FileSet::FileSet(Session& session, std::vector<Location> locations)
       session.report.Note(fmt::format("There are no files at {}.", uri));
     }
     for (ObjectInfo& object : listings[i].objects) {
-      if (locations_.size() > 1 && !seen.insert(object.uri).second) continue;
+      if (locations_.size() > 1 && !locations_[i].listed && !seen.insert(object.uri).second)
+        continue;
       if (!IsUtf8(object.uri))
         throw BadInput("The name {:?} is not UTF-8", object.uri).Hint("Rename the file.");
       objects_.push_back(std::move(object));
@@ -102,6 +107,18 @@ std::optional<Field> FileSet::DeclaredSchema(size_t object) {
   for (const auto& [key, value] : locations_[location_of_[object]].partition)
     AddPartitionColumn(key, value, records);
   return TypeOf(records);
+}
+
+Field FileSet::MergedSchema(const std::vector<size_t>& objects) {
+  constexpr size_t kAtOnce = 256;
+  Field merged = MakeSchema();
+  for (size_t first = 0; first < objects.size(); first += kAtOnce) {
+    std::vector<std::optional<Field>> schemas(std::min(kAtOnce, objects.size() - first));
+    ParallelFor(schemas.size(), threads(),
+                [&](size_t i) { schemas[i] = DeclaredSchema(objects[first + i]); });
+    for (const auto& schema : schemas) MergeType(schema.value_or(MakeSchema()), merged);
+  }
+  return merged;
 }
 
 void FileSet::Read(const Part& part, const ReadRequest& request) {

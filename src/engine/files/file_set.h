@@ -19,6 +19,8 @@ struct Location {
   std::shared_ptr<const ReadFormat> format;
   /// The partition keys and values that its rows get as columns.
   std::vector<std::pair<std::string, std::string>> partition;
+  /// Its files, if they have been listed already.
+  std::optional<std::vector<ObjectInfo>> listed;
 };
 
 /// The files at some locations, as they were when listed: in the order of the locations, then by
@@ -45,6 +47,8 @@ class FileSet : public PresentObjects {
   std::vector<Part> SplitAll(const std::vector<size_t>& objects);
   /// The columns that an object declares and those of its partition; nothing if it declares none.
   std::optional<Field> DeclaredSchema(size_t object);
+  /// The same for all of these objects together.
+  Field MergedSchema(const std::vector<size_t>& objects);
   /// Reads a part, and adds its partition's columns to the rows.
   void Read(const Part& part, const ReadRequest& request);
 

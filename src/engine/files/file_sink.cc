@@ -9,6 +9,7 @@
 #include "catalog/partition_path.h"
 #include "engine/files/file_lane.h"
 #include "engine/files/file_manifest.h"
+#include "engine/files/overwrite.h"
 #include "frame/merge.h"
 #include "storage/uri.h"
 
@@ -49,34 +50,45 @@ class FileWrite : public StagedWrite {
 
   std::unique_ptr<Lane> NewLane() override {
     return std::make_unique<FileLane>(
-        Partitioner(settings_.partition_keys, file_count_.spread ? file_count_.files : 1),
+        Partitioner(settings_.partition_keys, file_count_.spread ? file_count_.files : 1,
+                    settings_.file_key),
         *encoder_, file_schema_, traits_.columnar, files_);
   }
-  bool needs_order() const override { return file_count_.files == 1; }
+  bool needs_order() const override { return file_count_.files == 1 || file_count_.is_sorted; }
   size_t Threads(size_t for_source) const override {
     return store_.remote() ? session_.resources().request_threads() : for_source;
   }
   void Work() override { files_.Work(); }
 
   Json Seal(const Field& schema) override {
-    const std::vector<StagedReceipt> receipts = files_.Close(Threads(session_.resources().threads));
+    if (settings_.as_spark && !settings_.table && settings_.partition_keys.empty() &&
+        !schema.children.empty())
+      files_.EnsureFile();
+    std::vector<StagedReceipt> receipts = files_.Close(Threads(session_.resources().threads));
     summary_ = {.target = area_.root, .files = std::ssize(receipts)};
     for (const StagedReceipt& receipt : receipts) summary_.bytes += receipt.size;
     std::optional<TableUpdate> update;
-    if (!receipts.empty()) {
+    const bool overwrites_all = settings_.overwrite == FileSinkSettings::kOverwriteAll;
+    if (!receipts.empty() || overwrites_all || (settings_.table && settings_.table->is_made_anew)) {
       RequireKeys(schema);
       update = UpdateFor(schema);
     }
     if (update) {
       update->partitions = files_.Partitions();
+      if (overwrites_all && !update->replaces_table)
+        update->dropped_partitions =
+            EmptiedPartitions(*session_.workspace.catalog, settings_, update->partitions);
       CheckUpdate(*session_.workspace.catalog, *update);
     } else if (settings_.table && !receipts.empty() && !settings_.partition_keys.empty()) {
       session_.report.Note(fmt::format(
           "New partitions of {}.{} are not in the catalog; enableUpdateCatalog adds them.",
           settings_.table->database, settings_.table->name));
     }
+    if (settings_.marks_success) receipts.push_back(StageAs(area_.root + "/_SUCCESS")->Close());
     store_.Secure(area_, receipts);
-    return manifest_ = FileManifest(area_, receipts, update);
+    return manifest_ =
+               FileManifest(area_, receipts, update,
+                            OverwrittenFiles(store_, area_.root, settings_, files_.Partitions()));
   }
 
   WriteSummary Publish() override {
@@ -93,9 +105,10 @@ class FileWrite : public StagedWrite {
   Field DataColumns(const Field& schema) const {
     Field columns = WrittenType(schema);
     std::erase_if(columns.children, [&](const Field& column) {
-      return std::ranges::any_of(settings_.partition_keys, [&](const std::string& key) {
-        return EqualsIgnoringCase(key, column.name);
-      });
+      return (!settings_.file_key.empty() && column.name == settings_.file_key) ||
+             std::ranges::any_of(settings_.partition_keys, [&](const std::string& key) {
+               return EqualsIgnoringCase(key, column.name);
+             });
     });
     return traits_.columnar ? WithoutEmptyStructs(std::move(columns)) : columns;
   }
@@ -137,21 +150,31 @@ class FileWrite : public StagedWrite {
                        .columns = DataColumns(schema),
                        .partition_keys = keys,
                        .job = session_.job->ledger.scope().job,
-                       .run = session_.run.id};
+                       .run = session_.run.id,
+                       .replaces_table = table->is_made_anew,
+                       .is_managed = table->is_managed};
   }
 
   OutputFiles::Limits Limits() const {
     const size_t held_bytes = session_.resources().write_buffer_bytes();
-    return {
-        .block_bytes = std::min(traits_.block_bytes, held_bytes / 4),
-        .held_bytes = held_bytes,
-        .file_bytes = file_count_.files > 0 ? std::numeric_limits<size_t>::max() : size_t{1} << 30};
+    return {.block_bytes = std::min(traits_.block_bytes, held_bytes / 4),
+            .held_bytes = held_bytes,
+            .file_bytes = file_count_.files > 0 || !settings_.file_key.empty()
+                              ? std::numeric_limits<size_t>::max()
+                              : size_t{1} << 30};
   }
 
   std::unique_ptr<StagedFile> StageFile(const Destination& destination, int number) {
-    const std::string uri = fmt::format("{}{}/run-{}-part-r-{:05}{}", area_.root,
-                                        PartitionPath(settings_.partition_keys, destination.values),
-                                        area_.id, destination.shard + number, traits_.suffix);
+    const std::string name = settings_.as_spark
+                                 ? fmt::format("part-{:05}-{}-c000{}", destination.shard + number,
+                                               area_.id, traits_.spark_suffix)
+                                 : fmt::format("run-{}-part-r-{:05}{}", area_.id,
+                                               destination.shard + number, traits_.suffix);
+    return StageAs(area_.root + PartitionPath(settings_.partition_keys, destination.values) + "/" +
+                   name);
+  }
+
+  std::unique_ptr<StagedFile> StageAs(const std::string& uri) {
     if (store_.remote()) session_.job->journal.NoteStagedUri(entry_, uri);
     return store_.Stage(area_, uri);
   }
@@ -177,10 +200,16 @@ class FileSink : public Sink {
     // Missing credentials are found here, before the journal has an entry that could not be
     // cleared.
     session.workspace.storage.For(root_);
+    if (settings_.overwrite != FileSinkSettings::kAppend)
+      CheckOverwritable(session.workspace, root_);
   }
 
   std::string target() const override { return root_; }
   bool needs_schema() const override { return settings_.format->traits().needs_schema; }
+
+  Replaces replaces() const override {
+    return settings_.overwrite == FileSinkSettings::kAppend ? Replaces::kNo : Replaces::kYes;
+  }
 
   /// File names hold the ID, so they sort by time and no two writes share one.
   Json NewManifest() const override {

@@ -51,11 +51,12 @@ class FileSource : public Source {
           "Rows of {} that an earlier run had delivered were not delivered again.", name()));
     }
     const bool replacing = job() != nullptr && recipient.replaces != Replaces::kNo;
-    return MakeFileScan(
-        *this, *files_,
-        replacing ? PicksToReplaceWith(*lacking, recipient.replaces) : lacking->picks,
-        job() != nullptr && job()->advances() ? lacking : nullptr,
-        lacking == unread_ && !replacing);
+    std::vector<Pick> picks =
+        replacing ? PicksToReplaceWith(*lacking, recipient.replaces) : lacking->picks;
+    const bool shows_frame = lacking == unread_ && std::ranges::equal(picks, unread_->picks, {},
+                                                                      &Pick::ranges, &Pick::ranges);
+    return MakeFileScan(*this, *files_, std::move(picks),
+                        job() != nullptr && job()->advances() ? lacking : nullptr, shows_frame);
   }
 
   Field EmptySchema() override {
@@ -67,6 +68,7 @@ class FileSource : public Source {
     return files_->DeclaredSchema(files_->objects().size() - 1).value_or(MakeSchema());
   }
 
+  bool has_fixed_schema() const override { return settings_.schema_is_fixed; }
   std::string name() const override { return settings_.name; }
 
   bool LeavesUnread(const std::string& uri) override {

@@ -16,6 +16,8 @@ struct FileSourceSettings {
   std::vector<Location> locations;
   /// The catalog's columns and partition keys, if any.
   Field declared_schema = MakeSchema();
+  /// Whether the format gives every batch that schema.
+  bool schema_is_fixed = false;
   /// How much unread input one run takes, oldest first.
   std::optional<int64_t> most_files;
   std::optional<int64_t> most_bytes;

@@ -129,6 +129,10 @@ void OutputFiles::Run(Job job) {
   turn_taken_.notify_all();
 }
 
+void OutputFiles::EnsureFile() {
+  if (streams_.empty()) Flush(StreamFor({}), true);
+}
+
 std::vector<StagedReceipt> OutputFiles::Close(size_t threads) {
   for (const auto& [destination, stream] : streams_) {
     if (stream->file || !stream->held.empty()) Flush(*stream, true);

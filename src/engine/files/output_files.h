@@ -40,6 +40,8 @@ class OutputFiles {
   /// Encodes and writes the blocks that are ready. Safe from several threads.
   void Work();
 
+  /// Makes Close() write a file without rows, if there have been none.
+  void EnsureFile();
   /// Writes what is still held, and closes every file.
   std::vector<StagedReceipt> Close(size_t threads);
   /// The partitions that have files, sorted.

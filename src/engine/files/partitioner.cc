@@ -42,6 +42,9 @@ void Partitioner::AddDestination(const std::vector<Column>& keys, int64_t row, i
   Destination& destination = destinations_.emplace_back(Destination{{}, shard});
   for (const Column& key : keys)
     destination.values.emplace_back(key.Bytes(row).empty() ? kNullPartition : key.Bytes(row));
+  if (!has_shard_key_) return;
+  destination.shard = std::stoi(destination.values.back());
+  destination.values.pop_back();
 }
 
 void Partitioner::Assign(Batch& batch, Tally& tally, std::vector<int32_t>& numbers) {

@@ -20,8 +20,13 @@ struct Destination {
 class Partitioner {
  public:
   /// With several `shards`, rows are dealt out to them in turn.
-  Partitioner(std::vector<std::string> keys, int shards)
-      : keys_(std::move(keys)), shards_(shards) {}
+  /// With a `shard_key`, that column numbers each row's shard.
+  Partitioner(std::vector<std::string> keys, int shards, const std::string& shard_key = "")
+      : keys_(std::move(keys)),
+        shards_(shard_key.empty() ? shards : 1),
+        has_shard_key_(!shard_key.empty()) {
+    if (has_shard_key_) keys_.push_back(shard_key);
+  }
 
   void StartTask(size_t task) { next_shard_ = static_cast<int>(task % shards_); }
   /// Removes the keys' columns from the batch, and appends each row's destination to `numbers`.
@@ -35,6 +40,7 @@ class Partitioner {
 
   std::vector<std::string> keys_;
   int shards_;
+  bool has_shard_key_;
   int next_shard_ = 0;
   Interner interner_;
   std::vector<Destination> destinations_;

@@ -47,7 +47,7 @@ void RowPrints::Add(std::span<const int64_t> prints) {
   }
 }
 
-KeyBookmark::KeyBookmark(PgSnapshot& snapshot, const Relation& relation,
+KeyBookmark::KeyBookmark(PgSnapshot& snapshot, const PgRelation& relation,
                          std::vector<std::string> keys, bool descending, Ledger& ledger,
                          std::string context)
     : snapshot_(snapshot),

@@ -15,7 +15,7 @@
 namespace mastic {
 
 /// A table, view or query to read.
-struct Relation {
+struct PgRelation {
   std::string name;
   /// What follows FROM; its alias is t.
   std::string from;
@@ -62,7 +62,7 @@ struct RowsToRead {
 class KeyBookmark {
  public:
   /// With no `keys`, the primary key serves. The references must outlive this and its results.
-  KeyBookmark(PgSnapshot& snapshot, const Relation& relation, std::vector<std::string> keys,
+  KeyBookmark(PgSnapshot& snapshot, const PgRelation& relation, std::vector<std::string> keys,
               bool descending, Ledger& ledger, std::string context);
 
   RowsToRead Unread(const std::vector<StoredIntake>& intakes) const;
@@ -85,7 +85,7 @@ class KeyBookmark {
   void VisitDelivered(const StoredIntake& intake, const std::function<void(uint64_t)>& visit) const;
 
   PgSnapshot& snapshot_;
-  const Relation& relation_;
+  const PgRelation& relation_;
   std::vector<std::string> keys_;
   bool descending_;
   Ledger& ledger_;

@@ -80,7 +80,7 @@ class PostgresWrite : public StagedWrite {
 
 class PostgresSink : public Sink {
  public:
-  PostgresSink(Session& session, DatabaseAddress address, const Options& options)
+  PostgresSink(Session& session, DatabaseAddress address, const Options& options, bool overwrites)
       : session_(session),
         settings_{
             .address = std::move(address),
@@ -99,7 +99,9 @@ class PostgresSink : public Sink {
     options.Accept({"bulkSize", "batchsize", "numPartitions", "isolationLevel", "truncate"});
     options.Refuse({"createTableColumnTypes", "createTableOptions"},
                    "Create the table in preactions.");
-    replaces_ = FindReplacement(options);
+    if (overwrites)
+      settings_.existing = options.Flag("truncate") ? LoadSettings::kTruncate : LoadSettings::kDrop;
+    replaces_ = overwrites ? Replaces::kYes : FindReplacement(options);
   }
 
   std::string target() const override { return DescribeTable(settings_.address, settings_.table); }
@@ -133,8 +135,8 @@ class PostgresSink : public Sink {
 }  // namespace
 
 std::unique_ptr<Sink> MakePostgresSink(Session& session, DatabaseAddress address,
-                                       const Options& options) {
-  return std::make_unique<PostgresSink>(session, std::move(address), options);
+                                       const Options& options, bool overwrites) {
+  return std::make_unique<PostgresSink>(session, std::move(address), options, overwrites);
 }
 
 std::string DescribeTable(const DatabaseAddress& address, const std::string& table) {

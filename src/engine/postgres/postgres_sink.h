@@ -10,7 +10,7 @@ namespace mastic {
 
 /// Loads the table that the option dbtable names, in one transaction.
 std::unique_ptr<Sink> MakePostgresSink(Session& session, DatabaseAddress address,
-                                       const Options& options);
+                                       const Options& options, bool overwrites);
 
 /// "postgresql://host:port/database/table".
 std::string DescribeTable(const DatabaseAddress& address, const std::string& table);

@@ -228,7 +228,7 @@ class PostgresSource : public Source {
 
   PgSnapshot snapshot_;
   TableOrigin origin_;
-  Relation relation_;
+  PgRelation relation_;
   std::vector<ReadColumn> columns_;
   int64_t pages_ = 0;
   std::optional<KeyBookmark> bookmark_;

@@ -55,8 +55,10 @@ Buffer HeaderLine(const CsvDialect& dialect, const Field& schema) {
 
 class CsvEncoder : public TextEncoder {
  public:
-  CsvEncoder(const CsvDialect& dialect, Compression compression, std::string_view header)
+  CsvEncoder(const CsvDialect& dialect, Compression compression, std::string_view header,
+             std::string null_text)
       : TextEncoder(compression, header),
+        null_text_(std::move(null_text)),
         dialect_(dialect),
         quoter_(dialect),
         has_header_(!header.empty()) {}
@@ -70,7 +72,10 @@ class CsvEncoder : public TextEncoder {
       const size_t line_start = out.size();
       for (size_t i = 0; i < columns.size(); ++i) {
         if (i > 0) out.Push(dialect_.separator);
-        if (columns[i].IsNull(row)) continue;
+        if (columns[i].IsNull(row)) {
+          out.Append(null_text_);
+          continue;
+        }
         const size_t start = out.size();
         printers[i].AppendText(row, out);
         const std::string_view cell = out.view().substr(start);
@@ -104,6 +109,7 @@ class CsvEncoder : public TextEncoder {
   }
 
  private:
+  std::string null_text_;
   CsvDialect dialect_;
   CellQuoter quoter_;
   bool has_header_;
@@ -115,18 +121,21 @@ class CsvWriteFormat : public WriteFormat {
   explicit CsvWriteFormat(const Options& options)
       : dialect_(CsvDialect::From(options)),
         compression_(TextCompression(options)),
-        write_header_(options.Flag("writeHeader", true)) {}
+        write_header_(options.Flag("writeHeader", true)),
+        null_text_(options.Text("serialization.null.format")) {}
 
   WriteTraits traits() const override { return TextTraits("csv", compression_, true); }
   std::unique_ptr<FileEncoder> MakeEncoder(const Field& schema) const override {
     return std::make_unique<CsvEncoder>(dialect_, compression_,
-                                        write_header_ ? HeaderLine(dialect_, schema).view() : "");
+                                        write_header_ ? HeaderLine(dialect_, schema).view() : "",
+                                        null_text_);
   }
 
  private:
   CsvDialect dialect_;
   Compression compression_;
   bool write_header_;
+  std::string null_text_;
 };
 
 }  // namespace

@@ -19,6 +19,7 @@
 #include "base/stop.h"
 #include "formats/arrow_io.h"
 #include "formats/parquet/parquet.h"
+#include "formats/parquet/statistics.h"
 #include "frame/arrow_bridge.h"
 #include "frame/value_hash.h"
 
@@ -84,7 +85,7 @@ class ParquetFile {
   /// Calls `on_records` with the rows of each row group that overlaps `rows`, and their first
   /// row's number, until it returns false.
   template <typename OnRecords>
-  void Read(Range rows, const Projection& projection, Tally& tally, OnRecords on_records) {
+  void Read(Range rows, const Projection& projection, TaskLog& log, OnRecords on_records) {
     std::vector<int> leaves;
     for (const auto& field : reader_->manifest().schema_fields)
       AddLeaves(field, projection.Find(field.field->name()), leaves);
@@ -93,6 +94,9 @@ class ParquetFile {
       const auto metadata = footer()->RowGroup(group);
       int64_t row = std::exchange(next_group_row, next_group_row + metadata->num_rows());
       if (row >= rows.end || next_group_row <= rows.begin || row == next_group_row) continue;
+      if (!MayHoldNeededRows(*metadata, projection)) continue;
+      for (const int leaf : leaves)
+        log.CountScanned(metadata->ColumnChunk(leaf)->total_compressed_size());
       constexpr int64_t kBatchBytes = 512 << 10;
       const int64_t row_bytes =
           std::max(metadata->total_byte_size() / metadata->num_rows(), 8 * std::ssize(leaves) + 1);
@@ -100,7 +104,7 @@ class ParquetFile {
       const auto batches = input_->Check(reader_->GetRecordBatchReader({group}, leaves), "Parquet");
       while (const auto batch = input_->Check(batches->Next(), "Parquet")) {
         CheckStop();
-        if (!on_records(Convert(*batch, tally), row)) return;
+        if (!on_records(Convert(*batch, log.tally), row)) return;
         row += batch->num_rows();
       }
       if (row != next_group_row)
@@ -167,7 +171,7 @@ class ParquetReader : public ObjectReader {
     // The digest covers every column, so that rows that differ anywhere are told apart.
     const Projection whole;
     Part part;
-    Open().Read(split.positions, request.digest ? whole : request.projection, request.log.tally,
+    Open().Read(split.positions, request.digest ? whole : request.projection, request.log,
                 [&](Column records, int64_t first_row) {
                   if (request.digest) part.Add(records, first_row);
                   Batch batch{std::move(records), this, {}};
@@ -182,6 +186,8 @@ class ParquetReader : public ObjectReader {
   }
 
   Field DeclaredSchema() override { return object_.size == 0 ? MakeSchema() : Open().Schema(); }
+
+  bool declares_types() const override { return true; }
 
   const std::string& uri() const override { return object_.uri; }
 
@@ -222,7 +228,7 @@ class ParquetReader : public ObjectReader {
     std::atomic<uint64_t> hash = 0;
     ParallelFor(splits.size(), threads, [&](size_t i) {
       if (splits[i].positions.begin >= earlier.extent) return;
-      Tally unused;
+      TaskLog unused;
       Open().Read(splits[i].positions, recorded, unused,
                   [&](const Column& records, int64_t first_row) {
                     for (const Column& column : records.children)
@@ -238,7 +244,7 @@ class ParquetReader : public ObjectReader {
     if (object_.size == 0) return openings;
     // Any column may have been the first of an earlier export.
     std::map<std::string, uint64_t> sums;
-    Tally unused;
+    TaskLog unused;
     Open().Read({0, kOpeningRows}, Projection(), unused,
                 [&](const Column& records, int64_t first_row) {
                   for (const Column& column : records.children) {

@@ -182,11 +182,16 @@ class ParquetWriteFormat : public WriteFormat {
   explicit ParquetWriteFormat(Compression compression) : compression_(compression) {}
 
   WriteTraits traits() const override {
-    return {.classification = "parquet",
-            .suffix = fmt::format("-{}.parquet", compression_.name),
-            .needs_schema = true,
-            .columnar = true,
-            .block_bytes = size_t{16} << 20};
+    return {
+        .classification = "parquet",
+        .suffix = fmt::format("-{}.parquet", compression_.name),
+        .spark_suffix = compression_.none()
+                            ? ".parquet"
+                            : fmt::format(".{}.parquet",
+                                          compression_.name == "gzip" ? "gz" : compression_.name),
+        .needs_schema = true,
+        .columnar = true,
+        .block_bytes = size_t{16} << 20};
   }
   std::unique_ptr<FileEncoder> MakeEncoder(const Field& schema) const override {
     return std::make_unique<ParquetEncoder>(schema, compression_);

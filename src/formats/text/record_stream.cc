@@ -66,7 +66,7 @@ class RecordStream {
     const char* reached = nullptr;
     try {
       reached = Parse(stop);
-      if (!IsUtf8({window_.begin(), reached})) fault = FindBadEncoding();
+      if (!parser_->decodes && !IsUtf8({window_.begin(), reached})) fault = FindBadEncoding();
     } catch (Malformed& thrown) {
       fault = std::move(thrown);
     }
@@ -78,7 +78,7 @@ class RecordStream {
     // The columns now hold part of a bad record, so the good ones before it are parsed afresh.
     parser_.reset();
     const char* record = starts_.back();
-    if (starts_.size() > 1) {
+    if (record > window_.begin()) {
       if (!ParseUpTo(record) || window_.begin() < record) return false;
     }
     window_.Advance(record);
@@ -107,6 +107,10 @@ class RecordStream {
   }
 
   void Emit() {
+    for (Salvaged& record : std::exchange(parser_->salvaged, {})) {
+      request_.log.keep_salvaged_record({&origin_, window_.OffsetOf(record.text.data()),
+                                         std::move(record.cause), std::string(record.text)});
+    }
     if (starts_.empty()) return;
     Batch batch{parser_->Finish(std::ssize(starts_)), &origin_,
                 std::vector<int64_t>(starts_.size())};

@@ -30,6 +30,12 @@ struct TextSpan {
   bool at_end_of_file;
 };
 
+/// A malformed record that a parser made what it could of.
+struct Salvaged {
+  std::string_view text;
+  std::string cause;
+};
+
 /// Turns the records of one split into columns.
 class RecordParser {
  public:
@@ -39,6 +45,11 @@ class RecordParser {
   virtual const char* Parse(const TextSpan& text, std::vector<const char*>& starts) = 0;
   /// The records of the last Parse().
   virtual Column Finish(int64_t rows) = 0;
+
+  /// Whether the parser sees to text that is not UTF-8.
+  bool decodes = false;
+  /// Those of the last Parse().
+  std::vector<Salvaged> salvaged;
 };
 
 /// What the start of a file says about the rest.

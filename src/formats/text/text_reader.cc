@@ -67,6 +67,7 @@ class TextReader : public ObjectReader {
     if (!request.wanted.Overlaps(split.positions) &&
         !request.wanted.Overlaps({split.positions.begin, EndOfRecords(split)}))
       return;
+    request.log.CountScanned(split.bytes);
     Visit(split, request.digest, [&](TextWindow& window, const Ending& ending) {
       const bool first = split.index == 0;
       const std::shared_ptr<const TextLayout> layout = first ? ReadLayout(window) : SharedLayout();

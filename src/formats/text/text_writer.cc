@@ -17,7 +17,9 @@ class TextFileWriter : public FileWriter {
     if (!header_.empty()) file_.Append(std::exchange(header_, ""));
     file_.Append(static_cast<TextBlock&>(block).bytes.view());
   }
-  void Finish() override {}
+  void Finish() override {
+    if (!header_.empty()) file_.Append(header_);
+  }
 
  private:
   StagedFile& file_;
@@ -66,8 +68,10 @@ Compression TextCompression(const Options& options) {
 
 WriteTraits TextTraits(std::string classification, const Compression& compression,
                        bool needs_schema) {
+  const std::string extension = classification == "text" ? "txt" : classification;
   return {.classification = std::move(classification),
           .suffix = std::string(compression.extension),
+          .spark_suffix = "." + extension + std::string(compression.extension),
           .needs_schema = needs_schema,
           .block_bytes = size_t{compression.none() ? 32U : 1024U} << 10};
 }

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from awsglue.data_sink import DataSink, DynamicFrameWriter
-from awsglue.data_source import DataSource, DynamicFrameReader
+from awsglue.data_sink import DataFrameWriter, DataSink, DynamicFrameWriter
+from awsglue.data_source import DataFrameReader, DataSource, DynamicFrameReader
 from awsglue.dynamicframe import DynamicFrame
 from mastic.logger import Logger
-from mastic.unsupported import NamesWhatIsMissing
 from pyspark.context import SparkContext
-from pyspark.sql import SparkSession
+from pyspark.sql import SparkSession, SQLContext
 
 __all__ = ["DynamicFrame", "GlueContext"]
 
 
-class GlueContext(NamesWhatIsMissing):
+class GlueContext(SQLContext):
     def __init__(
         self, sparkContext: SparkContext | SparkSession | None = None, **options: object
     ) -> None:
-        is_session = isinstance(sparkContext, SparkSession)
-        self.spark_session = sparkContext if is_session else SparkSession.builder.getOrCreate()
+        super().__init__(sparkContext)
+        self.spark_session = self.sparkSession
+        self.create_data_frame = DataFrameReader(self)
+        self.write_data_frame = DataFrameWriter(self)
+        self.create_data_frame_from_options = self.create_data_frame.from_options
+        self.create_data_frame_from_catalog = self.create_data_frame.from_catalog
         self.create_dynamic_frame = DynamicFrameReader(self)
         self.write_dynamic_frame = DynamicFrameWriter(self)
         self.create_dynamic_frame_from_options = self.create_dynamic_frame.from_options

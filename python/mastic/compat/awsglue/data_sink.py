@@ -9,7 +9,10 @@ from mastic.unsupported import NamesWhatIsMissing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from awsglue.context import GlueContext
+    from pyspark.sql.dataframe import DataFrame
 
 
 class DataSink(Endpoint):
@@ -66,3 +69,12 @@ class DynamicFrameWriter(NamesWhatIsMissing):
         names = catalog_names(database, table_name, kwargs)
         sink = DataSink(self._context, additional_options, context=transformation_ctx, **names)
         return sink.writeFrame(frame)
+
+
+class DataFrameWriter(NamesWhatIsMissing):
+    def __init__(self, glue_context: GlueContext) -> None:
+        self._context = glue_context
+
+    def from_catalog(self, frame: DataFrame, *args: Any, **kwargs: Any) -> DataFrame:
+        records = DynamicFrame.fromDF(frame, self._context)
+        return DynamicFrameWriter(self._context).from_catalog(records, *args, **kwargs).toDF()

@@ -8,7 +8,10 @@ from mastic.unsupported import NamesWhatIsMissing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from awsglue.context import GlueContext
+    from pyspark.sql.dataframe import DataFrame
 
 
 class Endpoint(NamesWhatIsMissing):
@@ -90,3 +93,14 @@ class DynamicFrameReader(NamesWhatIsMissing):
             predicate=push_down_predicate,
             **catalog_names(database, table_name, kwargs),
         ).getFrame()
+
+
+class DataFrameReader(NamesWhatIsMissing):
+    def __init__(self, glue_context: GlueContext) -> None:
+        self._reader = DynamicFrameReader(glue_context)
+
+    def from_options(self, *args: Any, **kwargs: Any) -> DataFrame:
+        return self._reader.from_options(*args, **kwargs).toDF()
+
+    def from_catalog(self, *args: Any, **kwargs: Any) -> DataFrame:
+        return self._reader.from_catalog(*args, **kwargs).toDF()

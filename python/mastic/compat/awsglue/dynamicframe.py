@@ -9,6 +9,7 @@ from mastic.unsupported import NamesWhatIsMissing, placeholder
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from awsglue.context import GlueContext
+    from pyspark.sql.dataframe import DataFrame
 
 Options = dict[str, object]
 Mapping = tuple[str, ...]
@@ -40,8 +41,20 @@ class DynamicFrame(NamesWhatIsMissing):
         self.name = name
 
     @classmethod
-    def fromDF(cls, dataframe: object, glue_ctx: GlueContext, name: str = "") -> DynamicFrame:
-        raise UnsupportedError("DynamicFrame.fromDF is not supported: there are no DataFrames.")
+    def fromDF(cls, dataframe: DataFrame, glue_ctx: GlueContext, name: str = "") -> DynamicFrame:
+        from pyspark.sql.dataframe import DataFrame
+
+        if not isinstance(dataframe, DataFrame):
+            raise TypeError(f"Expected a DataFrame, not {type(dataframe).__name__}")
+        return cls(dataframe._rows.to_frame(), glue_ctx, name)
+
+    def toDF(self, options: object = None) -> DataFrame:
+        """A choice becomes the struct of its alternatives."""
+        if options:
+            raise UnsupportedError(
+                "The options of toDF are not supported. Use apply_mapping first."
+            )
+        return self.glue_ctx.sparkSession._frame(_native.Relation.from_frame(self._frame))
 
     def count(self) -> int:
         return self._frame.count()

@@ -1,6 +1,9 @@
-"""The part of PySpark's names that Glue scripts need in order to start."""
+"""The names and arguments of PySpark, on Mastic's engine."""
 
+from pyspark.conf import SparkConf
 from pyspark.context import SparkContext
+from pyspark.sql import Row, SQLContext
+from pyspark.storagelevel import StorageLevel
 
-__all__ = ["SparkContext"]
-__version__ = "4.1.1"
+__all__ = ["Row", "SQLContext", "SparkConf", "SparkContext", "StorageLevel"]
+__version__ = SparkContext.version

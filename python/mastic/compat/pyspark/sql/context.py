@@ -1,0 +1,5 @@
+"""Where scripts import SQLContext from."""
+
+from pyspark.sql.session import SQLContext
+
+__all__ = ["SQLContext"]

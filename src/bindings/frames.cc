@@ -1,0 +1,90 @@
+// Runs, and the methods of DynamicFrames.
+
+#include <nlohmann/json.hpp>
+
+#include "bindings/handles.h"
+#include "engine/connectors.h"
+#include "engine/write.h"
+#include "frame/type_names.h"
+#include "storage/uri.h"
+
+namespace mastic {
+
+void BindFrame(nb::module_& module) {
+  using MappingTuples = std::vector<std::tuple<std::string, std::string, std::string, std::string>>;
+  nb::class_<FrameHandle>(module, "Frame")
+      .def("apply_mapping",
+           [](const FrameHandle& self, const MappingTuples& tuples, bool case_sensitive) {
+             std::vector<Mapping> mappings;
+             for (const auto& tuple : tuples)
+               mappings.push_back(std::make_from_tuple<Mapping>(tuple));
+             return FrameHandle{self.run,
+                                self.frame->Then(MakeApplyMapping(mappings, case_sensitive))};
+           })
+      .def("with_file_count",
+           [](const FrameHandle& self, int files, bool spread) {
+             return FrameHandle{self.run, self.frame->WithFileCount({files, spread})};
+           })
+      .def(
+          "count", [](const FrameHandle& self) { return self.frame->Count(); }, WithoutGil())
+      .def(
+          "partition_count", [](const FrameHandle& self) { return self.frame->PartitionCount(); },
+          WithoutGil())
+      .def(
+          "schema_tree", [](const FrameHandle& self) { return SchemaTree(self.frame->Schema()); },
+          WithoutGil())
+      .def(
+          "show", [](const FrameHandle& self, int64_t rows) { return self.frame->Show(rows); },
+          WithoutGil())
+      .def("arrow_stream",
+           [](const FrameHandle& self) {
+             std::vector<Column> parts = (nb::gil_scoped_release(), self.frame->Collect());
+             return ExportStream(std::move(parts));
+           })
+      .def("write", [](const FrameHandle& self, const nb::dict& call) {
+        const Json request = ToJson(call);
+        const nb::gil_scoped_release release;
+        Write(
+            *self.frame, [&] { return OpenSink(self.run->session(), request); },
+            request.value("context", ""));
+      });
+}
+
+void BindRun(nb::module_& module) {
+  nb::class_<JobRun>(module, "Run")
+      .def_static("interactive",
+                  [](const std::vector<std::string>& words) {
+                    return std::make_shared<JobRun>(Settings::FromEnvironment(), "", words);
+                  })
+      .def_prop_ro("argv", &JobRun::argv)
+      .def_prop_ro("s3_root",
+                   [](JobRun& self) { return self.session().workspace.settings.s3_root; })
+      .def_prop_ro("id", [](JobRun& self) { return self.session().run.id; })
+      .def("local_path",
+           [](JobRun& self, const std::string& path) -> std::optional<std::string> {
+             const std::string uri = NormalUri(path);
+             const std::string& root = self.session().workspace.settings.s3_root;
+             if (!IsS3(uri)) return uri;
+             return root.empty() ? std::nullopt
+                                 : std::optional(root + uri.substr(uri.find('/') + 1));
+           })
+      .def_prop_ro("threads", [](JobRun& self) { return self.session().resources().threads; })
+      .def_prop_ro("initialized", &JobRun::initialized)
+      .def("recover", &JobRun::Recover, WithoutGil())
+      .def("init", &JobRun::Init, WithoutGil())
+      .def("commit", &JobRun::Commit, WithoutGil())
+      .def("finish", &JobRun::Finish, nb::arg("error").none())
+      .def("redact", &JobRun::Redact)
+      .def("read",
+           [](const std::shared_ptr<JobRun>& self, const nb::dict& call) {
+             const Json request = ToJson(call);
+             const nb::gil_scoped_release release;
+             return FrameHandle{self,
+                                std::make_shared<Frame>(OpenSource(self->session(), request))};
+           })
+      .def("empty_frame", [](const std::shared_ptr<JobRun>& self) {
+        return FrameHandle{self, std::make_shared<Frame>(EmptySource(self->session()))};
+      });
+}
+
+}  // namespace mastic

@@ -1,0 +1,71 @@
+#include "eval/sort_keys.h"
+
+#include <bit>
+#include <cmath>
+
+namespace mastic {
+namespace {
+
+void PushOrdered(int64_t value, Buffer& out) {
+  out.Push(__builtin_bswap64(static_cast<uint64_t>(value) ^ uint64_t{1} << 63));
+}
+
+void AppendKey(const Column& column, int64_t row, Buffer& out) {
+  out.Push(!column.IsNull(row));
+  if (column.IsNull(row)) return;
+  if (IsFloating(column.kind)) {
+    const double value = column.Floating(row);
+    const auto bits = std::bit_cast<int64_t>(value + 0.0);
+    constexpr int64_t kMost = std::numeric_limits<int64_t>::max();
+    PushOrdered(std::isnan(value) ? kMost : bits < 0 ? bits ^ kMost : bits, out);
+  } else if (column.kind == Kind::kDecimal) {
+    const auto value = column.Value<Int128>(row);
+    PushOrdered(static_cast<int64_t>(value >> 64), out);
+    out.Push(__builtin_bswap64(static_cast<uint64_t>(value)));
+  } else if (ValueWidth(column.kind) > 0) {
+    PushOrdered(column.Integer(row), out);
+  } else if (IsBytes(column.kind)) {
+    // Two zeros end the text, so a zero inside it is followed by something greater.
+    for (const char c : column.Bytes(row)) {
+      out.Push(c);
+      if (c == '\0') out.Push('\xFF');
+    }
+    out.Push(uint16_t{0});
+  } else if (IsList(column.kind)) {
+    for (int32_t element = column.Offset(row); element < column.Offset(row + 1); ++element) {
+      out.Push(true);
+      for (const Column& child : column.children) AppendKey(child, element, out);
+    }
+    out.Push(false);
+  } else {
+    for (const Column& child : column.children) AppendKey(child, row, out);
+  }
+}
+
+}  // namespace
+
+Column SortKeysOf(const Column& values) {
+  Column keys = MakeColumn(Scalar(Kind::kBinary));
+  for (int64_t row = 0; row < values.length; ++row) {
+    AppendKey(values, row, keys.values);
+    keys.EndBytes();
+  }
+  return keys;
+}
+
+TermPtr Comparable(const TermPtr& value) {
+  if (!IsNested(value->type.kind)) return value;
+  return CallTerm("sort key", WithNullable(Scalar(Kind::kBinary), value->type.nullable), {value},
+                  [](const Inputs& in) {
+                    const Vector values = in[0].Spread(in.rows);
+                    Column keys = MakeColumn(in.type);
+                    for (int64_t row = 0; row < in.rows; ++row) {
+                      if (!values->IsNull(row)) AppendKey(*values, row, keys.values);
+                      keys.EndBytes();
+                    }
+                    keys.valid = values->valid;
+                    return keys;
+                  });
+}
+
+}  // namespace mastic

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "eval/term.h"
+
+namespace mastic {
+
+/// For each row, bytes that compare as SQL compares the values: nulls first, also inside others,
+/// NaN last, and -0.0 as 0.0. The keys of nulls are not null themselves.
+Column SortKeysOf(const Column& values);
+
+/// A term that is equal and ordered as `value` is, and is not nested.
+TermPtr Comparable(const TermPtr& value);
+
+}  // namespace mastic
