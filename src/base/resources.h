@@ -25,14 +25,16 @@ struct Resources {
   size_t reorder_bytes() const { return Share(16, 16); }
   /// What a sort holds before it spills.
   size_t sort_bytes() const { return Share(8, 64); }
-  /// What DuckDB holds before it spills. It needs some room to work at all.
-  size_t query_bytes() const {
-    return std::max(memory_bytes / 5 * 3, threads * (size_t{48} << 20));
-  }
+  /// What a query holds before it spills.
+  size_t query_bytes() const { return std::max(memory_bytes / 5 * 3, kQueryBytesPerThread); }
+  size_t query_threads() const { return std::min(threads, query_bytes() / kQueryBytesPerThread); }
   /// What cached DataFrames hold before they spill.
   size_t cache_bytes() const { return memory_bytes / 4; }
 
  private:
+  /// With less, the blocks that one of DuckDB's threads keeps open while it spills may not fit.
+  static constexpr size_t kQueryBytesPerThread = size_t{256} << 20;
+
   size_t Share(size_t parts, size_t mebibytes_per_thread) const {
     return std::min(memory_bytes / parts,
                     std::max<size_t>(threads, 2) * (mebibytes_per_thread << 20));

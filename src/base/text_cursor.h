@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "base/text.h"
@@ -34,10 +35,11 @@ class TextCursor {
   }
   /// A number of `fewest` to `most` digits, or -1.
   int64_t TakeNumber(size_t fewest, size_t most) {
-    const std::string_view digits = TakeDigits(most);
+    size_t count = 0;
     int64_t number = 0;
-    for (const char digit : digits) number = number * 10 + (digit - '0');
-    return digits.size() < fewest ? -1 : number;
+    for (most = std::min(most, rest_.size()); count < most && IsDigit(rest_[count]); ++count) number = number * 10 + (rest_[count] - '0');
+    rest_.remove_prefix(count);
+    return count < fewest ? -1 : number;
   }
 
  private:

@@ -43,9 +43,7 @@ class Scan {
   /// The schema of all rows, if their files declare it.
   virtual std::optional<Field> DeclaredSchema() { return std::nullopt; }
   /// A rough guess, for ordering joins.
-  virtual int64_t EstimatedRows() {
-    return Summary().files < 0 ? 100'000 : Summary().bytes / 64 + 1;
-  }
+  virtual int64_t EstimatedRows() { return 100'000; }
   /// The scan of one of its source's Leaves().
   virtual Scan& ScanOf(Source& /*leaf*/) { return *this; }
   /// Whether its rows are those that the frame shows.

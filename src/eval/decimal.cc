@@ -130,17 +130,18 @@ double ToDouble(Decimal value) {
   return *ParseDouble({text.data(), PrintDecimal(value.unscaled, value.scale, text.data())});
 }
 
+std::optional<int64_t> NearestIfClear(double value, int places) {
+  if (places < 0 || places > 15) return std::nullopt;
+  const double scaled = value * static_cast<double>(static_cast<int64_t>(PowerOfTen(places)));
+  if (!(std::abs(scaled) < 1e12)) return std::nullopt;
+  const auto nearest = static_cast<int64_t>(scaled + std::copysign(0.5, scaled));
+  return std::abs(scaled - static_cast<double>(nearest)) < 0.499 ? std::optional(nearest) : std::nullopt;
+}
+
 double RoundDouble(double value, int places, RoundTo mode) {
   if (!std::isfinite(value)) return value;
-  if (places >= 0 && places <= 15 && mode <= RoundTo::kHalfEven) {
-    // Away from a tie, the error of the product cannot change the result.
-    const auto power = static_cast<double>(static_cast<int64_t>(PowerOfTen(places)));
-    const double scaled = value * power;
-    if (std::abs(scaled) < 1e12) {
-      const auto nearest =
-          static_cast<double>(static_cast<int64_t>(scaled + std::copysign(0.5, scaled)));
-      if (std::abs(scaled - nearest) < 0.499) return nearest / power + 0.0;
-    }
+  if (mode <= RoundTo::kHalfEven) {
+    if (const auto nearest = NearestIfClear(value, places)) return static_cast<double>(*nearest) / static_cast<double>(static_cast<int64_t>(PowerOfTen(places)));
   }
   std::array<char, kMaxPrintedBytes> text{};
   const char* end =

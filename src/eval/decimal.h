@@ -29,6 +29,9 @@ std::optional<Int128> Calculate(char operation, Decimal left, Decimal right, int
 
 double ToDouble(Decimal value);
 
+/// The number times 10^places, rounded; but only if that is so far from a tie that the error of the
+/// product cannot matter.
+std::optional<int64_t> NearestIfClear(double value, int places);
 /// Rounds the number's shortest decimal digits, as Java's BigDecimal does.
 double RoundDouble(double value, int places, RoundTo mode);
 

@@ -70,7 +70,7 @@ Vector Rows::Evaluate(const TermPtr& term) {
   if (term->op == Term::kColumn) return Get(term->column);
   if (term->op == Term::kConstant) return {term->value, true};
   if (count_ == 0) return Whole(MakeColumn(term->type));
-  if (term.use_count() == 1) return Compute(*term);
+  if (term.use_count() == 1 && term->op != Term::kAnd && term->op != Term::kOr) return Compute(*term);
   if (const auto found = shared_.find(term.get()); found != shared_.end()) return found->second;
   return shared_[term.get()] = Compute(*term);
 }
@@ -130,6 +130,14 @@ Column Rows::Logic(const Term& term) {
   const uint8_t decisive = term.op == Term::kOr ? 1 : 0;
   Column result = *Evaluate(term.args[0]).Spread(count_);
   auto* out = result.values.As<uint8_t>();
+  if (term.args[1]->is_harmless && result.valid.all_set()) {
+    const Vector right = Evaluate(term.args[1]).Spread(count_);
+    if (right->valid.all_set()) {
+      const auto* in = right->values.As<uint8_t>();
+      std::transform(out, out + count_, in, out, [decisive](uint8_t first, uint8_t second) { return (first & second) | ((first | second) & decisive); });
+      return result;
+    }
+  }
   std::vector<int32_t> open(count_ + 1);
   size_t count = 0;
   for (int32_t row = 0; row < count_; ++row) {

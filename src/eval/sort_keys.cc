@@ -1,5 +1,7 @@
 #include "eval/sort_keys.h"
 
+#include "base/text.h"
+
 #include <bit>
 #include <cmath>
 
@@ -26,9 +28,11 @@ void AppendKey(const Column& column, int64_t row, Buffer& out) {
     PushOrdered(column.Integer(row), out);
   } else if (IsBytes(column.kind)) {
     // Two zeros end the text, so a zero inside it is followed by something greater.
-    for (const char c : column.Bytes(row)) {
-      out.Push(c);
-      if (c == '\0') out.Push('\xFF');
+    const std::string_view bytes = column.Bytes(row);
+    if (bytes.find('\0') == std::string_view::npos) [[likely]] {
+      out.SetEnd(CopyPadded({column.values.padded_data() + column.Offset(row), bytes.size()}, out.Reserve(bytes.size())));
+    } else {
+      out.Append(ReplaceAll(bytes, {"\0", 1}, {"\0\xFF", 2}));
     }
     out.Push(uint16_t{0});
   } else if (IsList(column.kind)) {
@@ -43,6 +47,17 @@ void AppendKey(const Column& column, int64_t row, Buffer& out) {
 }
 
 }  // namespace
+
+void AppendSortKey(const Column& values, int64_t row, bool descending, bool nulls_first, Buffer& out) {
+  if (values.IsNull(row)) return out.Push<uint8_t>(nulls_first ? 0 : 2);
+  const size_t start = out.size() + 1;
+  AppendKey(values, row, out);
+  // Whole words are inverted, the last of them into the slack.
+  for (size_t at = start; descending && at < out.size(); at += sizeof(uint64_t)) {
+    const uint64_t inverted = ~Load<uint64_t>(out.data() + at);
+    std::memcpy(out.data() + at, &inverted, sizeof(inverted));
+  }
+}
 
 Column SortKeysOf(const Column& values) {
   Column keys = MakeColumn(Scalar(Kind::kBinary));

@@ -115,6 +115,7 @@ struct Term {
   std::vector<ColumnId> variables;
   /// A window's partition keys, then its order. The values are among `args`.
   std::vector<SortKey> window_order;
+  size_t partition_keys = 0;
   std::shared_ptr<const Subquery> subquery;
   std::function<TermPtr(const Terms&)> apply;
   /// Whether it must be computed where it stands, for every row: it calls the user's code.

@@ -42,6 +42,16 @@ class FileScan : public Scan {
     return files_.MergedSchema(objects);
   }
 
+  /// Splits of Parquet are ranges of rows, and their bytes are those before compression.
+  int64_t EstimatedRows() override {
+    int64_t rows = 1;
+    for (const FileSet::Part& part : parts_) {
+      const Range range = part.split.positions;
+      rows += files_.Reader(part.object).declares_types() && range.end != kNoEnd ? range.end - range.begin : part.split.bytes / 128;
+    }
+    return rows;
+  }
+
   bool shows_frame() const override { return shows_frame_; }
 
   void Run(size_t task, const Projection& projection, TaskLog& log,

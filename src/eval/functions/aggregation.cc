@@ -38,6 +38,7 @@ class SqlWriter {
 
 std::string Over(const Binder::Clauses::Window& window, int traits, Term& term) {
   SqlWriter writer(term);
+  term.partition_keys = window.partition.size();
   for (const TermPtr& key : window.partition) term.window_order.push_back({key});
   term.window_order.insert(term.window_order.end(), window.order.begin(), window.order.end());
   std::string frame = (traits & Primitive::kRanks) != 0 ? "" : window.frame;
@@ -66,7 +67,7 @@ TermPtr Aggregate(const Call& call, Primitive primitive) {
   if (has(Primitive::kWindowOnly) && (clauses.filter || clauses.distinct))
     throw BadQuery("{} takes neither FILTER nor DISTINCT", users_name);
   Term term{.op = clauses.window ? Term::kWindow : Term::kAggregate,
-            .type = std::move(primitive.type),
+            .type = std::move(primitive.type), .name = primitive.name,
             .place = call.binder.place()};
   SqlWriter writer(term);
   const bool distinct = clauses.distinct && !has(Primitive::kOrdered);

@@ -12,6 +12,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <set>
 
 #include "base/hash.h"
 #include "base/json.h"
@@ -20,6 +21,7 @@
 #include "formats/arrow_io.h"
 #include "formats/parquet/parquet.h"
 #include "formats/parquet/statistics.h"
+#include "formats/parquet/text_column.h"
 #include "frame/arrow_bridge.h"
 #include "frame/value_hash.h"
 
@@ -53,13 +55,13 @@ void AddLeaves(const parquet::arrow::SchemaField& field, const Projection* proje
 class ParquetFile {
  public:
   ParquetFile(Store& store, const ObjectInfo& object, std::shared_ptr<parquet::FileMetaData> footer)
-      : input_(std::make_shared<ArrowInput>(store.Open(object), object)), uri_(object.uri) {
+      : input_(std::make_shared<ArrowInput>(store.Open(object), object)), uri_(object.uri), is_remote_(store.remote()) {
     // Arrow's own pool hands pages back and zeroes them anew; the system's reuses our buffers.
     parquet::ReaderProperties properties(arrow::system_memory_pool());
     properties.set_page_checksum_verification(true);
     parquet::ArrowReaderProperties arrow_properties(/*use_threads=*/false);
     arrow_properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
-    arrow_properties.set_pre_buffer(store.remote());
+    arrow_properties.set_pre_buffer(false);
     if (!store.remote()) {
       properties.enable_buffered_stream();
       properties.set_buffer_size(64 << 10);
@@ -78,6 +80,7 @@ class ParquetFile {
   Field Schema() {
     std::shared_ptr<arrow::Schema> schema;
     Check(reader_->GetSchema(&schema));
+    Select({});
     Tally unused;
     return TypeOf(Convert(*ValueOrThrow(arrow::RecordBatch::MakeEmpty(schema)), unused));
   }
@@ -86,9 +89,8 @@ class ParquetFile {
   /// row's number, until it returns false.
   template <typename OnRecords>
   void Read(Range rows, const Projection& projection, TaskLog& log, OnRecords on_records) {
-    std::vector<int> leaves;
-    for (const auto& field : reader_->manifest().schema_fields)
-      AddLeaves(field, projection.Find(field.field->name()), leaves);
+    const Selected selected = Select(projection);
+    const std::vector<int>& leaves = selected.leaves;
     int64_t next_group_row = 0;
     for (int group = 0; group < reader_->num_row_groups(); ++group) {
       const auto metadata = footer()->RowGroup(group);
@@ -101,10 +103,15 @@ class ParquetFile {
       const int64_t row_bytes =
           std::max(metadata->total_byte_size() / metadata->num_rows(), 8 * std::ssize(leaves) + 1);
       reader_->set_batch_size(std::clamp<int64_t>(kBatchBytes / row_bytes, 16, 8192));
-      const auto batches = input_->Check(reader_->GetRecordBatchReader({group}, leaves), "Parquet");
+      std::vector<TextColumnReader> texts = OpenTexts(group, selected);
+      const auto batches = input_->Check(reader_->GetRecordBatchReader({group}, selected.for_arrow), "Parquet");
       while (const auto batch = input_->Check(batches->Next(), "Parquet")) {
         CheckStop();
-        if (!on_records(Convert(*batch, log.tally), row)) return;
+        Column records = Convert(*batch, log.tally);
+        Guard([&] {
+          for (size_t i = 0; i < texts.size(); ++i) records.children.insert(records.children.begin() + selected.texts[i].place, texts[i].Next(records.length));
+        });
+        if (!on_records(std::move(records), row)) return;
         row += batch->num_rows();
       }
       if (row != next_group_row)
@@ -113,21 +120,66 @@ class ParquetFile {
   }
 
  private:
+  struct Selected {
+    struct Text {
+      const parquet::arrow::SchemaField* field;
+      /// Among the batch's columns.
+      int place;
+    };
+    std::vector<int> leaves;
+    /// The plain strings, which we read ourselves, and the leaves that Arrow reads.
+    std::vector<Text> texts;
+    std::vector<int> for_arrow;
+  };
+
+  Selected Select(const Projection& projection) const {
+    Selected selected;
+    std::set<std::string> names;
+    for (const auto& field : reader_->manifest().schema_fields) {
+      const size_t before = selected.leaves.size();
+      AddLeaves(field, projection.Find(field.field->name()), selected.leaves);
+      if (selected.leaves.size() == before) continue;
+      if (field.field->type()->id() == arrow::Type::STRING) {
+        selected.texts.push_back({&field, static_cast<int>(names.size())});
+      } else {
+        std::ranges::copy(std::span(selected.leaves).subspan(before), std::back_inserter(selected.for_arrow));
+      }
+      if (!names.insert(field.field->name()).second) throw BadInput("Two columns are named {}", field.field->name()).At(uri_);
+    }
+    return selected;
+  }
+
+  /// Also has a remote file's columns fetched in few requests.
+  std::vector<TextColumnReader> OpenTexts(int group, const Selected& selected) {
+    std::vector<TextColumnReader> texts;
+    Guard([&] {
+      parquet::ParquetFileReader& file = *reader_->parquet_reader();
+      if (is_remote_) file.PreBuffer({group}, selected.leaves, arrow::io::default_io_context(), arrow::io::CacheOptions::LazyDefaults());
+      for (const Selected::Text& text : selected.texts) texts.emplace_back(text.field->field->name(), file.RowGroup(group)->Column(text.field->column_index));
+    });
+    return texts;
+  }
+
   void Check(const arrow::Status& status) { input_->Check(status, "Parquet"); }
+
+  template <typename Work>
+  void Guard(Work work) {
+    try {
+      work();
+    } catch (const parquet::ParquetException& error) {
+      Check(arrow::Status::IOError(error.what()));
+    } catch (const Error& error) {
+      throw error.At(uri_);
+    }
+  }
 
   Column Convert(const arrow::RecordBatch& batch, Tally& tally) {
     Check(batch.Validate());
     Column records = MakeColumn(MakeSchema());
     records.length = batch.num_rows();
-    try {
-      for (int i = 0; i < batch.num_columns(); ++i) {
-        if (FindChild(records, batch.column_name(i)) != nullptr)
-          throw BadInput("Two columns are named {}", batch.column_name(i));
-        records.children.push_back(FromArrow(batch.column_name(i), *batch.column(i), tally));
-      }
-    } catch (const Error& error) {
-      throw error.At(uri_);
-    }
+    Guard([&] {
+      for (int i = 0; i < batch.num_columns(); ++i) records.children.push_back(FromArrow(batch.column_name(i), *batch.column(i), tally));
+    });
     MarkInstants(records);
     return records;
   }
@@ -144,6 +196,7 @@ class ParquetFile {
 
   std::shared_ptr<ArrowInput> input_;
   std::string uri_;
+  bool is_remote_;
   std::unique_ptr<parquet::arrow::FileReader> reader_;
 };
 

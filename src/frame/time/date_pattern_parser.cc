@@ -79,9 +79,9 @@ struct Reading {
 
   bool TakeNumber(const Part& part, DatePattern::Style style) {
     const bool strict = style == DatePattern::kSpark;
-    const auto available = std::ssize(TextCursor(text).TakeDigits(18));
     const bool fixed =
         part.count > 1 && part.letter != 'S' && !(part.letter == 'D' && part.count == 2);
+    const auto available = strict && fixed ? 0 : std::ssize(TextCursor(text).TakeDigits(18));
     int64_t width = available - part.reserved_digits;
     if (part.letter == 'S' && (strict || style == DatePattern::kJoda))
       width = std::min<int64_t>(strict ? width : available, strict ? part.count : 9);

@@ -150,15 +150,14 @@ void Execution::BindScan(duck::Info info) {
       Api().bind_get_parameter(info, 0));
   const auto [execution, index] = Find(Api().get_int64(number.get()));
   execution->Guard(info, Api().bind_set_error, [&] {
-    const EngineQuery::Input& input = execution->query_.inputs[index];
-    Field schema = input.frame->EmptySchema();
-    // DuckDB needs a column even to count rows.
-    if (schema.children.empty()) schema.children = {MakeField("unused", Kind::kBoolean)};
+    const Frame& input = *execution->query_.inputs[index];
+    Field schema = input.EmptySchema();
+    schema.children.push_back(MakeField("kept", Kind::kBoolean));
     for (const Field& column : schema.children)
       Api().bind_add_result_column(info, column.name.c_str(), LogicalType(column).get());
     const auto rows =
-        static_cast<double>(execution->leaves_.Of(input.frame->source())->EstimatedRows());
-    Api().bind_set_cardinality(info, static_cast<uint64_t>(rows * input.share) + 1, false);
+        execution->leaves_.Of(input.source())->EstimatedRows();
+    Api().bind_set_cardinality(info, rows + 1, false);
     Api().bind_set_bind_data(info, new ScanState{execution, index}, DeleteAs<ScanState>);
   });
 }
@@ -171,7 +170,7 @@ void Execution::Scan(duck::Info info, duck::Chunk output) {
     if (cursor.row == cursor.batch.rows()) {
       if (const std::scoped_lock lock(state.mutex); !state.feed)
         state.feed =
-            execution.leaves_.Open(execution.query_.inputs[state.input].frame, Feed::kAnyOrder);
+            execution.leaves_.Open(execution.query_.inputs[state.input], Feed::kAnyOrder);
       cursor = {state.feed->Next().value_or(Batch()), 0};
     }
     const int64_t count = std::min(duck::kChunkRows, cursor.batch.rows() - cursor.row);
@@ -179,6 +178,7 @@ void Execution::Scan(duck::Info info, duck::Chunk output) {
     for (size_t i = 0; i < columns.size(); ++i)
       ToVector(columns[i], cursor.row, count, /*lends_text=*/true,
                Api().data_chunk_get_vector(output, i));
+    if (count > 0) std::fill_n(static_cast<bool*>(Api().vector_get_data(Api().data_chunk_get_vector(output, columns.size()))), count, true);
     Api().data_chunk_set_size(output, count);
     cursor.row += count;
   });

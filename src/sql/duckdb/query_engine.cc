@@ -19,17 +19,10 @@ std::string FunctionFor(const Term& term) {
   return fmt::format("mastic_{:x}", HashBytes(EngineType(term.type), term.is_volatile ? 1 : 0));
 }
 
-std::vector<FramePtr> FramesOf(const EngineQuery& query) {
-  std::vector<FramePtr> frames;
-  frames.reserve(query.inputs.size());
-  for (const EngineQuery::Input& input : query.inputs) frames.push_back(input.frame);
-  return frames;
-}
-
 class QuerySource : public DerivedSource {
  public:
   QuerySource(Session& session, std::shared_ptr<QueryEngine> engine, EngineQuery query)
-      : DerivedSource(session, query.schema, FramesOf(query)),
+      : DerivedSource(session, query.schema, query.inputs),
         engine_(std::move(engine)),
         query_(std::move(query)) {}
 
@@ -60,8 +53,9 @@ void Check(duck::State state, std::string_view action) {
 
 }  // namespace
 
-std::string ScanCall(size_t input) {
-  return fmt::format("mastic_scan({} + {})", kExecutionMark, input);
+std::string ScanCall(size_t input, bool is_filtered) {
+  // The column is always true. Told that a table is filtered, DuckDB joins it early.
+  return fmt::format("mastic_scan({} + {}){}", kExecutionMark, input, is_filtered ? " WHERE kept" : "");
 }
 
 std::string FunctionCall(const Term& term, size_t call, const Names& arguments) {
@@ -80,7 +74,7 @@ void QueryEngine::Open() {
   duck::Owned<duck::Config, &duck::Functions::destroy_config> config;
   Check(Api().create_config(config.out()), "start");
   const std::map<const char*, std::string> settings = {
-      {"threads", std::to_string(session_.resources().threads)},
+      {"threads", std::to_string(session_.resources().query_threads())},
       {"memory_limit", fmt::format("{}B", session_.resources().query_bytes())},
       {"temp_directory",
        fmt::format("{}/{}{}", home.scratch_folder(), kSpillPrefix, session_.run.id)},

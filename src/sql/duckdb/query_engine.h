@@ -10,11 +10,6 @@ namespace mastic {
 
 /// SQL for DuckDB that reads our frames and calls back for our terms.
 struct EngineQuery {
-  struct Input {
-    FramePtr frame;
-    /// A guess at how much of its source's rows it keeps.
-    double share = 1;
-  };
   struct Call {
     TermPtr term;
     /// The columns of the term, in the order of the call's arguments.
@@ -24,12 +19,12 @@ struct EngineQuery {
   std::string sql;
   /// Of the result.
   Field schema;
-  std::vector<Input> inputs;
+  std::vector<FramePtr> inputs;
   std::vector<Call> calls;
 };
 
 // What stands in the SQL for one of the inputs, or one of the calls.
-std::string ScanCall(size_t input);
+std::string ScanCall(size_t input, bool is_filtered);
 std::string FunctionCall(const Term& term, size_t call, const Names& arguments);
 
 /// One run's DuckDB, which is opened when the first query needs it. It keeps within the run's

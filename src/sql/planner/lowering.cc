@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "eval/value_text.h"
 #include "sql/duckdb/vectors.h"
+#include "sql/planner/first_rows.h"
 
 namespace mastic {
 namespace {
@@ -26,20 +27,47 @@ std::optional<std::string> LiteralOf(const Term& constant) {
                      value.kind == Kind::kDecimal ? value.Value<Int128>(0) : value.Integer(0));
 }
 
+/// With any filters on it.
+bool IsInnerJoin(const Plan& plan) {
+  if (plan.step == Plan::kFilter) return plan.is_streamed && IsInnerJoin(*plan.input());
+  return plan.step == Plan::kJoin && plan.operation == "inner" && plan.lateral_columns.empty();
+}
+
+/// What a join needs of its left and its right input.
+std::array<ColumnSet, 2> NeededOfSides(const Plan& join, const ColumnSet& needed) {
+  std::array<ColumnSet, 2> of_side;
+  for (const auto& [id, type] : NeededOfInputs(join, needed)) of_side.at(Gives(*join.inputs[1], id) ? 1 : 0).emplace(id, type);
+  return of_side;
+}
+
 class Lowering {
  public:
   explicit Lowering(const Planning& planning) : planning_(planning) {}
 
   EngineQuery Run(const PlanPtr& plan, const ColumnSet& needed) {
     query_.schema = CarriedSchema(needed);
-    query_.sql = Select(plan, needed);
+    query_.sql = SelectInEngine(plan, needed);
     return std::move(query_);
   }
 
  private:
   /// A SELECT of just the needed columns, by rising ID.
   std::string Select(const PlanPtr& plan, const ColumnSet& needed) {
+    const PlanPtr first_rows = correlations_ == 0 ? FirstRowsPlan(planning_, *plan, needed) : nullptr;
+    return SelectInEngine(first_rows ? first_rows : plan, needed);
+  }
+
+  /// The same for a plan that may use the columns of the query around it.
+  std::string SelectCorrelated(const PlanPtr& plan, const ColumnSet& needed) {
+    ++correlations_;
+    std::string sql = Select(plan, needed);
+    --correlations_;
+    return sql;
+  }
+
+  std::string SelectInEngine(const PlanPtr& plan, const ColumnSet& needed) {
     if (plan->all_streamed) return Scan(plan, needed);
+    if (IsInnerJoin(*plan)) return InnerJoins(plan, needed);
     if (plan->step == Plan::kJoin) return Join(*plan, needed);
     if (plan->step == Plan::kCombine) return Combine(*plan, needed);
     const std::string from = " FROM (" + Select(plan->input(), NeededOfInputs(*plan, needed)) + ")";
@@ -74,20 +102,35 @@ class Lowering {
   }
 
   [[gnu::noinline]] std::string Scan(const PlanPtr& plan, const ColumnSet& needed) {
-    double share = 1;
-    for (const Plan* step = plan.get(); step->inputs.size() == 1; step = step->input().get())
-      share *= step->tests.empty() ? 1 : 0.2;
-    query_.inputs.push_back(
-        {PlanFrame(planning_, plan, CarriedColumns(needed), CarriedSchema(needed)), share});
-    return fmt::format("{} FROM {}", List({}, needed), ScanCall(query_.inputs.size() - 1));
+    bool is_filtered = false;
+    for (const Plan* step = plan.get(); step->inputs.size() == 1; step = step->input().get()) is_filtered |= !step->tests.empty();
+    query_.inputs.push_back(PlanFrame(planning_, plan, CarriedColumns(needed), CarriedSchema(needed)));
+    return fmt::format("{} FROM {}", List({}, needed), ScanCall(query_.inputs.size() - 1, is_filtered));
+  }
+
+  /// DuckDB finds the best order only for the tables of one FROM.
+  [[gnu::noinline]] std::string InnerJoins(const PlanPtr& plan, const ColumnSet& needed) {
+    Names tables;
+    Terms tests;
+    AddJoined(plan, needed, tables, tests);
+    return fmt::format("{} FROM {} WHERE {}", List({}, needed), mastic::Join(tables), Conjunction(tests));
+  }
+
+  void AddJoined(const PlanPtr& plan, const ColumnSet& needed, Names& tables, Terms& tests) {
+    if (!IsInnerJoin(*plan)) return tables.push_back("(" + Select(plan, needed) + ")");
+    if (plan->step == Plan::kFilter) {
+      AddJoined(plan->input(), NeededOfInputs(*plan, needed), tables, tests);
+    } else {
+      const std::array<ColumnSet, 2> of_side = NeededOfSides(*plan, needed);
+      for (const size_t side : {0, 1}) AddJoined(plan->inputs[side], of_side.at(side), tables, tests);
+    }
+    tests.insert(tests.end(), plan->tests.begin(), plan->tests.end());
   }
 
   [[gnu::noinline]] std::string Join(const Plan& plan, const ColumnSet& needed) {
-    std::array<ColumnSet, 2> of_side;
-    for (const auto& [id, type] : NeededOfInputs(plan, needed))
-      of_side.at(Gives(*plan.inputs[1], id) ? 1 : 0).emplace(id, type);
+    const std::array<ColumnSet, 2> of_side = NeededOfSides(plan, needed);
     const std::string left = Select(plan.inputs[0], of_side[0]);
-    const std::string right = Select(plan.inputs[1], of_side[1]);
+    const std::string right = plan.lateral_columns.empty() ? Select(plan.inputs[1], of_side[1]) : SelectCorrelated(plan.inputs[1], of_side[1]);
     return fmt::format("{} FROM ({}) {} JOIN {}({}) ON {}", List(plan, needed), left,
                        Upper(plan.operation), plan.lateral_columns.empty() ? "" : "LATERAL ", right,
                        Conjunction(plan.tests));
@@ -180,7 +223,7 @@ class Lowering {
     ColumnSet needed;
     if (term.subquery->column) AddColumns(term.subquery->column, needed);
     const std::string select =
-        Select(SettleOrder(PushFilters(term.subquery->plan, planning_.now), false), needed);
+        SelectCorrelated(SettleOrder(PushFilters(term.subquery->plan, planning_.now), false), needed);
     if (term.name.empty() || term.name == "EXISTS")
       return fmt::format("({}({}))", term.name, select);
     return fmt::format("({} {} ({}))", Value(term.args[0]), term.name, select);
@@ -209,6 +252,7 @@ class Lowering {
 
   const Planning& planning_;
   EngineQuery query_;
+  int correlations_ = 0;
   std::map<uint64_t, size_t> calls_;
 };
 

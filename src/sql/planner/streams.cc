@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "engine/derived/frames.h"
 #include "sql/duckdb/query_engine.h"
+#include "sql/planner/first_rows.h"
 #include "sql/planner/lowering.h"
 #include "sql/planner/pipeline.h"
 #include "sql/planner/planner.h"
@@ -102,8 +103,9 @@ FramePtr PlanFrame(const Planning& planning, const PlanPtr& plan, const Terms& c
   std::vector<Pipeline::Step> steps;
   PlanPtr bottom = plan;
   Terms tests_on_bottom;
-  for (; !NeedsEngine(*bottom) && bottom->inputs.size() == 1 && bottom->step != Plan::kLimit;
-       bottom = bottom->input()) {
+  for (;; bottom = bottom->input()) {
+    if (PlanPtr first_rows = FirstRowsPlan(planning, *bottom, needed)) bottom = std::move(first_rows);
+    if (NeedsEngine(*bottom) || bottom->inputs.size() != 1 || bottom->step == Plan::kLimit) break;
     const bool gathers = bottom->step == Plan::kFilter || bottom->step == Plan::kUnnest;
     steps.push_back({Trimmed(*bottom, needed), gathers ? IdsOf(needed) : std::vector<ColumnId>()});
     needed = NeededOfInputs(*bottom, std::move(needed));

@@ -53,7 +53,7 @@ Relation DropDuplicates(const Resolver& resolver, const Relation& input, const S
     return resolver.Distinct(input);
   if (places.empty()) return Limited(input, 0, 1);
   Term number{
-      .op = Term::kWindow, .type = Scalar(Kind::kLong), .sql = "row_number() OVER (PARTITION BY "};
+      .op = Term::kWindow, .type = Scalar(Kind::kLong), .name = "row_number", .sql = "row_number() OVER (PARTITION BY ", .partition_keys = places.size()};
   for (const size_t place : places) {
     number.sql += fmt::format("{}{{{}}}", number.args.empty() ? "" : ", ", number.args.size());
     number.args.push_back(Comparable(input.columns[place].column));
