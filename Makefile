@@ -4,7 +4,7 @@
 # make lint    runs the linters; `make format` applies the formatters
 # make bench   runs the benchmarks (BENCH_ARGS=--help for choices)
 # make spark-answers, spark-fuzz, spark-examples
-#              compare with real Spark, as docs/architecture.md describes (SPARK_ARGS=--help)
+#              compare with real Spark, as docs/dataframes.md describes (SPARK_ARGS=--help)
 # make soak    kills a job at random moments, and checks that every row arrives once
 
 ENV := $(CURDIR)/.conda

@@ -5,7 +5,10 @@ import re
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from tests import function_list
 from tests.support.marks import on_both_stores
 from tests.support.world import ENABLE, ROOT, numbered, shown
 
@@ -293,8 +296,9 @@ def test_long_chains_of_calls(glue):
         "rows.join(rows.selectExpr('id', 'text other'), 'id').filter('text = other')",
         "rows.sort('text')",
         "rows.groupBy('text').agg(min('id').alias('id'))",
+        "rows.dropDuplicates(['text'])",
     ],
-    ids=["join", "sort", "group"],
+    ids=["join", "sort", "group", "first rows"],
 )
 def test_four_times_the_memory_budget(world, lake, query):
     count = 4 * 256 * 10**6 // 136
@@ -307,3 +311,27 @@ def test_four_times_the_memory_budget(world, lake, query):
     total, peak_bytes = shown(run(world, script, "--memory", "256MB", "--threads", 2))
     assert total == {"total": count * (count - 1) // 2}
     assert peak_bytes < 2 * 256 * 10**6 and not list(world.home.rglob("spill-*/*"))
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["", "a", "a\0", "b" * 40, None]),
+            st.none() | st.floats(),
+            st.text(max_size=12),
+        )
+    ),
+    st.booleans(),
+    st.booleans(),
+)
+def test_first_rows_are_those_that_a_window_finds(glue, records, descending, nulls_first):
+    order = f"f {'DESC' if descending else ''} NULLS {'FIRST' if nulls_first else 'LAST'}, s DESC"
+    rows = glue.createDataFrame(
+        [(*row, n) for n, row in enumerate(records)], "k string, f double, s string, id int"
+    )
+    numbered = rows.selectExpr("id", f"row_number() OVER (PARTITION BY k ORDER BY {order}) n")
+    assert numbered.filter("n = 1").collect() == numbered.filter("n + 0 = 1").collect()
+
+
+def test_the_list_of_functions_is_current():
+    assert function_list.PAGE.read_text() == function_list.text()

@@ -4,10 +4,9 @@ import json
 import sys
 from typing import Any
 
+from peer import sync_tree
 from pyspark.sql import SparkSession, Window
 from pyspark.sql import functions as F
-
-from peer import sync_tree
 
 job, file_format, source, target, schemas = sys.argv[1:6]
 if "mastic" in sys.modules:

@@ -14,7 +14,7 @@ class MissingModuleError(UnsupportedError, ModuleNotFoundError):
 
 
 def _message(name: str) -> str:
-    return f"{name} is not supported. docs/script-api.md lists what is."
+    return f"{name} is not supported. docs/script-api.md and docs/dataframes.md list what is."
 
 
 def missing(owner: str, name: str) -> MissingAttributeError:

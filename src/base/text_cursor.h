@@ -37,7 +37,8 @@ class TextCursor {
   int64_t TakeNumber(size_t fewest, size_t most) {
     size_t count = 0;
     int64_t number = 0;
-    for (most = std::min(most, rest_.size()); count < most && IsDigit(rest_[count]); ++count) number = number * 10 + (rest_[count] - '0');
+    for (most = std::min(most, rest_.size()); count < most && IsDigit(rest_[count]); ++count)
+      number = number * 10 + (rest_[count] - '0');
     rest_.remove_prefix(count);
     return count < fewest ? -1 : number;
   }

@@ -36,8 +36,13 @@ std::vector<Column> CollectParts(Self self) {
 }
 
 nb::list CollectRows(Self self) {
+  std::vector<Column> parts = CollectParts(self);
+  // The collector would go over the new rows again and again, and find no cycles.
+  const std::shared_ptr<void> paused(nullptr, [was_on = PyGC_Disable()](void* /*nothing*/) {
+    if (was_on != 0) PyGC_Enable();
+  });
   nb::list rows;
-  for (Column& part : CollectParts(self)) {
+  for (Column& part : parts) {
     const Column records = std::move(part);
     const ObjectMaker make(records);
     for (int64_t row = 0; row < records.length; ++row) rows.append(make(row));

@@ -135,13 +135,16 @@ std::optional<int64_t> NearestIfClear(double value, int places) {
   const double scaled = value * static_cast<double>(static_cast<int64_t>(PowerOfTen(places)));
   if (!(std::abs(scaled) < 1e12)) return std::nullopt;
   const auto nearest = static_cast<int64_t>(scaled + std::copysign(0.5, scaled));
-  return std::abs(scaled - static_cast<double>(nearest)) < 0.499 ? std::optional(nearest) : std::nullopt;
+  return std::abs(scaled - static_cast<double>(nearest)) < 0.499 ? std::optional(nearest)
+                                                                 : std::nullopt;
 }
 
 double RoundDouble(double value, int places, RoundTo mode) {
   if (!std::isfinite(value)) return value;
   if (mode <= RoundTo::kHalfEven) {
-    if (const auto nearest = NearestIfClear(value, places)) return static_cast<double>(*nearest) / static_cast<double>(static_cast<int64_t>(PowerOfTen(places)));
+    if (const auto nearest = NearestIfClear(value, places))
+      return static_cast<double>(*nearest) /
+             static_cast<double>(static_cast<int64_t>(PowerOfTen(places)));
   }
   std::array<char, kMaxPrintedBytes> text{};
   const char* end =

@@ -70,7 +70,8 @@ Vector Rows::Evaluate(const TermPtr& term) {
   if (term->op == Term::kColumn) return Get(term->column);
   if (term->op == Term::kConstant) return {term->value, true};
   if (count_ == 0) return Whole(MakeColumn(term->type));
-  if (term.use_count() == 1 && term->op != Term::kAnd && term->op != Term::kOr) return Compute(*term);
+  if (term.use_count() == 1 && term->op != Term::kAnd && term->op != Term::kOr)
+    return Compute(*term);
   if (const auto found = shared_.find(term.get()); found != shared_.end()) return found->second;
   return shared_[term.get()] = Compute(*term);
 }
@@ -134,7 +135,9 @@ Column Rows::Logic(const Term& term) {
     const Vector right = Evaluate(term.args[1]).Spread(count_);
     if (right->valid.all_set()) {
       const auto* in = right->values.As<uint8_t>();
-      std::transform(out, out + count_, in, out, [decisive](uint8_t first, uint8_t second) { return (first & second) | ((first | second) & decisive); });
+      std::transform(out, out + count_, in, out, [decisive](uint8_t first, uint8_t second) {
+        return (first & second) | ((first | second) & decisive);
+      });
       return result;
     }
   }

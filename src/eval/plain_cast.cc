@@ -134,7 +134,8 @@ class Caster {
     if (to_.kind == Kind::kBoolean) return Whole(value != 0 ? 1 : 0);
     if (to_.kind == Kind::kDecimal) {
       // A float converts by the digits of the double that equals it.
-      if (const auto nearest = NearestIfClear(value, to_.scale)) return Value(WithinDigits(*nearest, to_.precision));
+      if (const auto nearest = NearestIfClear(value, to_.scale))
+        return Value(WithinDigits(*nearest, to_.precision));
       const bool fits =
           std::isfinite(value) && PushFromText(fmt::format("{}", value), to_) == kConverted;
       return fits ? kConverted : kUnconvertible;

@@ -68,6 +68,9 @@ struct Regex::Engines {
   std::unique_ptr<icu::RegexMatcher> icu;
   icu::LocalUTextPointer icu_text;
   bool minds_line_ends = false;
+  /// For a pattern that is one class of characters, perhaps with a +: which of ASCII's are in it.
+  std::optional<std::array<bool, 128>> ascii_class;
+  bool repeats = false;
 
   bool UsesRe2(std::string_view text) const {
     return re2 && !(minds_line_ends && icu && HasOddLineEnd(text));
@@ -92,6 +95,15 @@ Regex::Regex(std::string_view pattern, const SqlSettings& /*settings*/)
   if (!engines_->re2 && !engines_->icu)
     throw BadInput("The regular expression {} is not valid, or not supported", Excerpt(pattern));
   groups_ = engines_->re2 ? engines_->re2->NumberOfCapturingGroups() : engines_->icu->groupCount();
+  static const RE2 kOneClass(
+      R"((?:\[(?:\\.|[^\][\\])+\]|\\[^0-9A-Za-z]|\\[dDsSwW]|[^\][\\.()^$|*+?{}])(\+?))");
+  if (std::string plus; RE2::FullMatch(pattern, kOneClass, &plus)) {
+    std::array<bool, 128> members{};
+    for (size_t code = 0; code < members.size(); ++code)
+      members.at(code) = Contains(std::string(1, static_cast<char>(code)));
+    engines_->ascii_class = members;
+    engines_->repeats = !plus.empty();
+  }
 }
 
 Regex::~Regex() = default;
@@ -102,6 +114,19 @@ bool Regex::Contains(std::string_view text) const {
 }
 
 bool Regex::Find(std::string_view text, size_t from) const {
+  if (const auto& members = engines_->ascii_class) {
+    const auto skip = [&](size_t at, bool member) {
+      while (at < text.size() && (text[at] & 0x80) == 0 && (*members)[text[at]] == member) ++at;
+      return at;
+    };
+    const auto is_ascii = [&](size_t at) { return at >= text.size() || (text[at] & 0x80) == 0; };
+    if ((from = skip(from, false)) >= text.size()) return false;
+    if (const size_t end = engines_->repeats ? skip(from, true) : from + 1;
+        is_ascii(from) && is_ascii(end)) {
+      if (!match_.empty()) match_[0] = text.substr(from, end - from);
+      return true;
+    }
+  }
   if (engines_->UsesRe2(text))
     return engines_->re2->Match(text, from, text.size(), RE2::UNANCHORED, match_.data(),
                                 static_cast<int>(match_.size()));

@@ -1,9 +1,9 @@
 #include "eval/sort_keys.h"
 
-#include "base/text.h"
-
 #include <bit>
 #include <cmath>
+
+#include "base/text.h"
 
 namespace mastic {
 namespace {
@@ -15,22 +15,18 @@ void PushOrdered(int64_t value, Buffer& out) {
 void AppendKey(const Column& column, int64_t row, Buffer& out) {
   out.Push(!column.IsNull(row));
   if (column.IsNull(row)) return;
-  if (IsFloating(column.kind)) {
-    const double value = column.Floating(row);
-    const auto bits = std::bit_cast<int64_t>(value + 0.0);
-    constexpr int64_t kMost = std::numeric_limits<int64_t>::max();
-    PushOrdered(std::isnan(value) ? kMost : bits < 0 ? bits ^ kMost : bits, out);
+  if (HasSortNumbers(column.kind)) {
+    PushOrdered(SortNumber(column, row), out);
   } else if (column.kind == Kind::kDecimal) {
     const auto value = column.Value<Int128>(row);
     PushOrdered(static_cast<int64_t>(value >> 64), out);
     out.Push(__builtin_bswap64(static_cast<uint64_t>(value)));
-  } else if (ValueWidth(column.kind) > 0) {
-    PushOrdered(column.Integer(row), out);
   } else if (IsBytes(column.kind)) {
     // Two zeros end the text, so a zero inside it is followed by something greater.
     const std::string_view bytes = column.Bytes(row);
     if (bytes.find('\0') == std::string_view::npos) [[likely]] {
-      out.SetEnd(CopyPadded({column.values.padded_data() + column.Offset(row), bytes.size()}, out.Reserve(bytes.size())));
+      out.SetEnd(CopyPadded({column.values.padded_data() + column.Offset(row), bytes.size()},
+                            out.Reserve(bytes.size())));
     } else {
       out.Append(ReplaceAll(bytes, {"\0", 1}, {"\0\xFF", 2}));
     }
@@ -48,7 +44,8 @@ void AppendKey(const Column& column, int64_t row, Buffer& out) {
 
 }  // namespace
 
-void AppendSortKey(const Column& values, int64_t row, bool descending, bool nulls_first, Buffer& out) {
+void AppendSortKey(const Column& values, int64_t row, bool descending, bool nulls_first,
+                   Buffer& out) {
   if (values.IsNull(row)) return out.Push<uint8_t>(nulls_first ? 0 : 2);
   const size_t start = out.size() + 1;
   AppendKey(values, row, out);

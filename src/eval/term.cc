@@ -185,6 +185,14 @@ TermPtr Rewrite(const TermPtr& term, const std::function<TermPtr(const TermPtr&)
   return RewriteOnce(term, replace, done);
 }
 
+TermPtr ShareParts(const TermPtr& term, std::unordered_map<uint64_t, TermPtr>& seen) {
+  if (term->args.empty() || term->is_volatile) return term;
+  if (const auto found = seen.find(term->fingerprint); found != seen.end()) return found->second;
+  return seen[term->fingerprint] = Rewrite(term, [&](const TermPtr& part) {
+           return part == term ? nullptr : ShareParts(part, seen);
+         });
+}
+
 TermPtr AtTime(const TermPtr& term, int64_t now) {
   return Rewrite(term, [&](const TermPtr& part) -> TermPtr {
     if (!part->Has(Term::kNow)) return part;

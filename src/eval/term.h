@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "expr/syntax.h"
@@ -162,6 +163,9 @@ bool IsNullConstant(const Term& term);
 /// Replaces the outermost parts for which `replace` gives a term.
 TermPtr Rewrite(const TermPtr& term, const std::function<TermPtr(const TermPtr&)>& replace);
 
+/// Makes the parts that are alike one term, which is then computed only once. `seen` holds them by
+/// their fingerprints.
+TermPtr ShareParts(const TermPtr& term, std::unordered_map<uint64_t, TermPtr>& seen);
 /// With `now` for the time at which the query started.
 TermPtr AtTime(const TermPtr& term, int64_t now);
 

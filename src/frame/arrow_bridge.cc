@@ -167,8 +167,12 @@ void CopyContent(const arrow::Array& array, Column& column, Tally& tally) {
       });
     case Type::FLOAT: return CopyValues<float>(array, Kind::kFloat, column);
     case Type::DOUBLE: return CopyValues<double>(array, Kind::kDouble, column);
-    case Type::DECIMAL128: return CopyDecimals<arrow::Decimal128Array>(array, column, [](const char* bytes) { return Load<Int128>(bytes); });
-    case Type::DECIMAL256: return CopyDecimals<arrow::Decimal256Array>(array, column, [](const char* bytes) { return Load<Int128>(bytes); });
+    case Type::DECIMAL128:
+      return CopyDecimals<arrow::Decimal128Array>(
+          array, column, [](const char* bytes) { return Load<Int128>(bytes); });
+    case Type::DECIMAL256:
+      return CopyDecimals<arrow::Decimal256Array>(
+          array, column, [](const char* bytes) { return Load<Int128>(bytes); });
     case Type::DATE32: return CopyValues<int32_t>(array, Kind::kDate, column);
     case Type::TIMESTAMP: return CopyTimestamps(array, column, tally);
     case Type::STRING: return CopyBytes<arrow::BinaryArray>(array, Kind::kString, column);

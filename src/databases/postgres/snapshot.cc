@@ -47,9 +47,10 @@ void PgSnapshot::RefuseToWaitForOurselves(int reader) {
       "= $2",
       {std::to_string(reader), OwnApplicationName()});
   if (blockers.empty()) return;
-  throw Conflict(
-      "The table cannot be read, as this run's own write has locked it")
-      .Hint("Use DELETE in place of TRUNCATE, call localCheckpoint() on a DataFrame first, or write to another table.");
+  throw Conflict("The table cannot be read, as this run's own write has locked it")
+      .Hint(
+          "Use DELETE in place of TRUNCATE, call localCheckpoint() on a DataFrame first, or write "
+          "to another table.");
 }
 
 void PgSnapshot::CloseIdle() {

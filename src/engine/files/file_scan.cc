@@ -47,7 +47,9 @@ class FileScan : public Scan {
     int64_t rows = 1;
     for (const FileSet::Part& part : parts_) {
       const Range range = part.split.positions;
-      rows += files_.Reader(part.object).declares_types() && range.end != kNoEnd ? range.end - range.begin : part.split.bytes / 128;
+      rows += files_.Reader(part.object).declares_types() && range.end != kNoEnd
+                  ? range.end - range.begin
+                  : part.split.bytes / 128;
     }
     return rows;
   }

@@ -132,6 +132,10 @@ TermPtr FirstOrLast(Call& call) {
 
 TermPtr List(Call& call) {
   const bool in_order = call.name == "_list";
+  // DuckDB is slow to sort within many groups. All lists of one group have their rows alike.
+  const Binder::Clauses& clauses = call.binder.clauses();
+  if (in_order && !clauses.window && !clauses.distinct && clauses.order.empty())
+    return call.Expand("_sort_by(_values($1), _values(monotonically_increasing_id()), true, true)");
   const TermPtr list = Aggregate(call, {"list", call.args, ArrayOf(call.type(0)),
                                         in_order ? Primitive::kOrdered : Primitive::kPlain});
   return call.binder.clauses().distinct ? call.binder.Apply("array_distinct", {list}) : list;

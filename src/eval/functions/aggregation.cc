@@ -67,7 +67,8 @@ TermPtr Aggregate(const Call& call, Primitive primitive) {
   if (has(Primitive::kWindowOnly) && (clauses.filter || clauses.distinct))
     throw BadQuery("{} takes neither FILTER nor DISTINCT", users_name);
   Term term{.op = clauses.window ? Term::kWindow : Term::kAggregate,
-            .type = std::move(primitive.type), .name = primitive.name,
+            .type = std::move(primitive.type),
+            .name = primitive.name,
             .place = call.binder.place()};
   SqlWriter writer(term);
   const bool distinct = clauses.distinct && !has(Primitive::kOrdered);

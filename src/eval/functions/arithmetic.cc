@@ -64,7 +64,8 @@ Field DecimalResult(char operation, const Field& left, const Field& right, bool 
 
 /// Adds, subtracts or multiplies decimals without rounding, after multiplying each by its factor.
 /// Nothing unless all values fit 64 bits and all results the type, as they nearly always do.
-std::optional<Column> OnSmallDecimals(const Inputs& in, char operation, std::array<int64_t, 2> factors) {
+std::optional<Column> OnSmallDecimals(const Inputs& in, char operation,
+                                      std::array<int64_t, 2> factors) {
   Column result = MakeColumn(in.type);
   char* out = result.values.Extend(in.rows * sizeof(Int128));
   const Int128 limit = PowerOfTen(in.type.precision);
@@ -75,7 +76,8 @@ std::optional<Column> OnSmallDecimals(const Inputs& in, char operation, std::arr
     const auto right = in[1]->Value<Int128>(in[1].At(row));
     const Int128 first = static_cast<int64_t>(left);
     const Int128 second = static_cast<int64_t>(right);
-    const Int128 value = operation == '*' ? first * second : first * factors[0] + second * factors[1];
+    const Int128 value =
+        operation == '*' ? first * second : first * factors[0] + second * factors[1];
     fits &= first == left && second == right && value < limit && value > -limit;
     std::memcpy(out + row * sizeof(value), &value, sizeof(value));
   }
@@ -86,19 +88,25 @@ std::optional<Column> OnSmallDecimals(const Inputs& in, char operation, std::arr
 
 TermPtr OnDecimals(Call& call, char operation) {
   const bool athena = call.athena();
-  for (TermPtr& side : call.args) side = call.binder.Cast(side, DecimalFor(*side, call.binder.dialect()));
+  for (TermPtr& side : call.args)
+    side = call.binder.Cast(side, DecimalFor(*side, call.binder.dialect()));
   const Field type = DecimalResult(operation, call.type(0), call.type(1), athena);
   const std::array scales = {call.type(0).scale, call.type(1).scale};
   auto any = [=](Int128 left, Int128 right) -> std::optional<Int128> {
     if (right == 0 && (operation == '/' || operation == '%')) return DivideByZero(athena);
-    const auto result = WithinDigits(Calculate(operation, {left, scales[0]}, {right, scales[1]}, type.scale), type.precision);
+    const auto result = WithinDigits(
+        Calculate(operation, {left, scales[0]}, {right, scales[1]}, type.scale), type.precision);
     if (!result && athena) throw Overflow("The result", type);
     return result;
   };
   const int exact_scale = operation == '*' ? scales[0] + scales[1] : std::max(scales[0], scales[1]);
-  if (operation == '/' || operation == '%' || exact_scale != type.scale || exact_scale > 18) return PerRow(call, any, type);
-  const std::array factors = {static_cast<int64_t>(PowerOfTen(exact_scale - scales[0])), static_cast<int64_t>(PowerOfTen(exact_scale - scales[1]))};
-  return call.Make(type, [operation, factors, by_rows = RowFunction<decltype(any)>::MakeKernel(any, call.settings())](const Inputs& in) {
+  if (operation == '/' || operation == '%' || exact_scale != type.scale || exact_scale > 18)
+    return PerRow(call, any, type);
+  const std::array factors = {static_cast<int64_t>(PowerOfTen(exact_scale - scales[0])),
+                              static_cast<int64_t>(PowerOfTen(exact_scale - scales[1]))};
+  return call.Make(type, [operation, factors,
+                          by_rows = RowFunction<decltype(any)>::MakeKernel(any, call.settings())](
+                             const Inputs& in) {
     auto result = OnSmallDecimals(in, operation, factors);
     return result ? std::move(*result) : by_rows(in);
   });

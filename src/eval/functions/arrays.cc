@@ -87,26 +87,40 @@ TermPtr Slice(Call& call) {
   });
 }
 
+/// `key_of` gives what the element at a place of the second array sorts by.
+template <typename KeyOf>
+Column SortElements(const Inputs& in, KeyOf key_of) {
+  std::vector<std::pair<decltype(key_of(0)), int32_t>> keyed;
+  return PickElements(in, in[0]->children[0], in.AllValid(), [&](int64_t row, Picks& picks) {
+    const Elements list(in[0], row);
+    const int32_t shift = Elements(in[1], row).begin - list.begin;
+    const bool ascending = IntegerAt(in[2], row) != 0;
+    const bool nulls_last = IntegerAt(in[3], row) != 0;
+    keyed.clear();
+    const auto first = std::ssize(picks);
+    // Places count backwards where the order is to be reversed, so that ties stay as they were.
+    for (int32_t i = list.begin; i < list.end; ++i)
+      in[1]->children[0].IsNull(i + shift)
+          ? picks.push_back(i)
+          : static_cast<void>(keyed.emplace_back(key_of(i + shift), ascending ? i : -i));
+    if (!std::ranges::is_sorted(keyed)) std::ranges::sort(keyed);
+    if (!ascending) std::ranges::reverse(keyed);
+    for (const auto& [key, place] : keyed) picks.push_back(std::abs(place));
+    if (nulls_last)
+      std::rotate(picks.begin() + first, picks.end() - std::ssize(keyed), picks.end());
+    return true;
+  });
+}
+
 /// The elements of the first array in the order of those of the second, which is as long.
 TermPtr SortBy(Call& call) {
   if (Holds(call.type(1), Kind::kMap)) call.Mismatch("Maps cannot be sorted.");
   return call.MakeStrict(call.type(0), [](const Inputs& in) {
     const Column& values = in[1]->children[0];
+    if (HasSortNumbers(values.kind))
+      return SortElements(in, [&](int32_t place) { return SortNumber(values, place); });
     const Column keys = SortKeysOf(values);
-    return PickElements(in, in[0]->children[0], in.AllValid(), [&](int64_t row, Picks& picks) {
-      const Elements list(in[0], row);
-      const int32_t shift = Elements(in[1], row).begin - list.begin;
-      const bool ascending = IntegerAt(in[2], row) != 0;
-      const bool nulls_last = IntegerAt(in[3], row) != 0;
-      PickRange(list.begin, list.end, picks);
-      std::stable_sort(picks.end() - list.size(), picks.end(), [&](int32_t left, int32_t right) {
-        if (values.IsNull(left + shift) != values.IsNull(right + shift))
-          return values.IsNull(left + shift) != nulls_last;
-        return ascending ? keys.Bytes(left + shift) < keys.Bytes(right + shift)
-                         : keys.Bytes(left + shift) > keys.Bytes(right + shift);
-      });
-      return true;
-    });
+    return SortElements(in, [&](int32_t place) { return keys.Bytes(place); });
   });
 }
 

@@ -12,19 +12,19 @@
 namespace mastic {
 namespace {
 
-/// DuckDB fails on values that are not finite, where the answer is NaN.
+/// DuckDB fails on values whose squares are not finite, where the answer is NaN.
 Function Moment(Audience audience, const char* names, const char* parameters,
                 const char* primitive) {
   return BuiltAggregate(audience, names, parameters, [primitive](Call& call) {
     Call finite{call.binder, call.name, call.args};
     for (TermPtr& value : finite.args) {
       const bool may_be_odd = value->name != "widen" || IsFloating(value->args[0]->type.kind);
-      if (may_be_odd) value = call.binder.Expand("if(NOT is_finite($1), 0D, $1)", {value});
+      if (may_be_odd) value = call.binder.Expand("if(abs($1) > 1e150, 0D, $1)", {value});
     }
     const TermPtr result = Aggregate(call, {primitive, finite.args, Scalar(Kind::kDouble)});
     if (finite.args == call.args) return result;
     return call.binder.Expand(
-        "if($1 IS NOT NULL AND bool_or(NOT is_finite($2 - $3)), nan(), $1)",
+        "if($1 IS NOT NULL AND max(abs($2) + abs($3)) > 1e150, nan(), $1)",
         {result, call.args[0],
          call.args.size() > 1 ? call.args[1] : ValueTerm(Kind::kDouble, 0.0)});
   });

@@ -55,7 +55,9 @@ void AddLeaves(const parquet::arrow::SchemaField& field, const Projection* proje
 class ParquetFile {
  public:
   ParquetFile(Store& store, const ObjectInfo& object, std::shared_ptr<parquet::FileMetaData> footer)
-      : input_(std::make_shared<ArrowInput>(store.Open(object), object)), uri_(object.uri), is_remote_(store.remote()) {
+      : input_(std::make_shared<ArrowInput>(store.Open(object), object)),
+        uri_(object.uri),
+        is_remote_(store.remote()) {
     // Arrow's own pool hands pages back and zeroes them anew; the system's reuses our buffers.
     parquet::ReaderProperties properties(arrow::system_memory_pool());
     properties.set_page_checksum_verification(true);
@@ -104,12 +106,15 @@ class ParquetFile {
           std::max(metadata->total_byte_size() / metadata->num_rows(), 8 * std::ssize(leaves) + 1);
       reader_->set_batch_size(std::clamp<int64_t>(kBatchBytes / row_bytes, 16, 8192));
       std::vector<TextColumnReader> texts = OpenTexts(group, selected);
-      const auto batches = input_->Check(reader_->GetRecordBatchReader({group}, selected.for_arrow), "Parquet");
+      const auto batches =
+          input_->Check(reader_->GetRecordBatchReader({group}, selected.for_arrow), "Parquet");
       while (const auto batch = input_->Check(batches->Next(), "Parquet")) {
         CheckStop();
         Column records = Convert(*batch, log.tally);
         Guard([&] {
-          for (size_t i = 0; i < texts.size(); ++i) records.children.insert(records.children.begin() + selected.texts[i].place, texts[i].Next(records.length));
+          for (size_t i = 0; i < texts.size(); ++i)
+            records.children.insert(records.children.begin() + selected.texts[i].place,
+                                    texts[i].Next(records.length));
         });
         if (!on_records(std::move(records), row)) return;
         row += batch->num_rows();
@@ -142,9 +147,11 @@ class ParquetFile {
       if (field.field->type()->id() == arrow::Type::STRING) {
         selected.texts.push_back({&field, static_cast<int>(names.size())});
       } else {
-        std::ranges::copy(std::span(selected.leaves).subspan(before), std::back_inserter(selected.for_arrow));
+        std::ranges::copy(std::span(selected.leaves).subspan(before),
+                          std::back_inserter(selected.for_arrow));
       }
-      if (!names.insert(field.field->name()).second) throw BadInput("Two columns are named {}", field.field->name()).At(uri_);
+      if (!names.insert(field.field->name()).second)
+        throw BadInput("Two columns are named {}", field.field->name()).At(uri_);
     }
     return selected;
   }
@@ -154,8 +161,12 @@ class ParquetFile {
     std::vector<TextColumnReader> texts;
     Guard([&] {
       parquet::ParquetFileReader& file = *reader_->parquet_reader();
-      if (is_remote_) file.PreBuffer({group}, selected.leaves, arrow::io::default_io_context(), arrow::io::CacheOptions::LazyDefaults());
-      for (const Selected::Text& text : selected.texts) texts.emplace_back(text.field->field->name(), file.RowGroup(group)->Column(text.field->column_index));
+      if (is_remote_)
+        file.PreBuffer({group}, selected.leaves, arrow::io::default_io_context(),
+                       arrow::io::CacheOptions::LazyDefaults());
+      for (const Selected::Text& text : selected.texts)
+        texts.emplace_back(text.field->field->name(),
+                           file.RowGroup(group)->Column(text.field->column_index));
     });
     return texts;
   }
@@ -178,7 +189,8 @@ class ParquetFile {
     Column records = MakeColumn(MakeSchema());
     records.length = batch.num_rows();
     Guard([&] {
-      for (int i = 0; i < batch.num_columns(); ++i) records.children.push_back(FromArrow(batch.column_name(i), *batch.column(i), tally));
+      for (int i = 0; i < batch.num_columns(); ++i)
+        records.children.push_back(FromArrow(batch.column_name(i), *batch.column(i), tally));
     });
     MarkInstants(records);
     return records;

@@ -15,7 +15,8 @@ namespace {
 [[gnu::no_sanitize_address]] char* CopyText(const parquet::ByteArray& text, char* out) {
   constexpr size_t kStep = 32;
   constexpr uintptr_t kPageBytes = 4096;
-  if (text.len - 1 < kStep && std::bit_cast<uintptr_t>(text.ptr) % kPageBytes <= kPageBytes - kStep) [[likely]] {
+  if (text.len - 1 < kStep && std::bit_cast<uintptr_t>(text.ptr) % kPageBytes <= kPageBytes - kStep)
+      [[likely]] {
     __builtin_memcpy(out, text.ptr, kStep);
   } else {
     std::copy_n(text.ptr, text.len, out);
@@ -25,7 +26,8 @@ namespace {
 
 }  // namespace
 
-TextColumnReader::TextColumnReader(std::string name, std::shared_ptr<parquet::ColumnReader> reader) : name_(std::move(name)), reader_(std::move(reader)) {}
+TextColumnReader::TextColumnReader(std::string name, std::shared_ptr<parquet::ColumnReader> reader)
+    : name_(std::move(name)), reader_(std::move(reader)) {}
 TextColumnReader::TextColumnReader(TextColumnReader&& other) noexcept = default;
 TextColumnReader::~TextColumnReader() = default;
 
@@ -37,11 +39,13 @@ Column TextColumnReader::Next(int64_t rows) {
   // Each call reads within one page, and its texts last until the next.
   while (column.length < rows) {
     int64_t present = 0;
-    const int64_t count = static_cast<parquet::ByteArrayReader&>(*reader_).ReadBatch(rows - column.length, levels_.data(), nullptr, texts_.data(), &present);
+    const int64_t count = static_cast<parquet::ByteArrayReader&>(*reader_).ReadBatch(
+        rows - column.length, levels_.data(), nullptr, texts_.data(), &present);
     if (count == 0) throw parquet::ParquetException("a column has fewer rows than its footer says");
     size_t bytes = 0;
     for (int64_t i = 0; i < present; ++i) bytes += texts_[i].len;
-    if (column.values.size() + bytes > std::numeric_limits<int32_t>::max()) throw BadInput("One column holds more than 2 GiB in a single batch of rows");
+    if (column.values.size() + bytes > std::numeric_limits<int32_t>::max())
+      throw BadInput("One column holds more than 2 GiB in a single batch of rows");
     char* out = column.values.Extend(bytes);
     const char* start = column.values.data();
     const parquet::ByteArray* text = texts_.data();
@@ -55,7 +59,8 @@ Column TextColumnReader::Next(int64_t rows) {
     }
     column.length += count;
   }
-  if (!IsUtf8(column.values.view())) throw BadInput("The text in the column {} is not valid UTF-8", name_);
+  if (!IsUtf8(column.values.view()))
+    throw BadInput("The text in the column {} is not valid UTF-8", name_);
   return column;
 }
 

@@ -155,8 +155,7 @@ void Execution::BindScan(duck::Info info) {
     schema.children.push_back(MakeField("kept", Kind::kBoolean));
     for (const Field& column : schema.children)
       Api().bind_add_result_column(info, column.name.c_str(), LogicalType(column).get());
-    const auto rows =
-        execution->leaves_.Of(input.source())->EstimatedRows();
+    const auto rows = execution->leaves_.Of(input.source())->EstimatedRows();
     Api().bind_set_cardinality(info, rows + 1, false);
     Api().bind_set_bind_data(info, new ScanState{execution, index}, DeleteAs<ScanState>);
   });
@@ -169,8 +168,7 @@ void Execution::Scan(duck::Info info, duck::Chunk output) {
   execution.Guard(info, Api().function_set_error, [&] {
     if (cursor.row == cursor.batch.rows()) {
       if (const std::scoped_lock lock(state.mutex); !state.feed)
-        state.feed =
-            execution.leaves_.Open(execution.query_.inputs[state.input], Feed::kAnyOrder);
+        state.feed = execution.leaves_.Open(execution.query_.inputs[state.input], Feed::kAnyOrder);
       cursor = {state.feed->Next().value_or(Batch()), 0};
     }
     const int64_t count = std::min(duck::kChunkRows, cursor.batch.rows() - cursor.row);
@@ -178,7 +176,10 @@ void Execution::Scan(duck::Info info, duck::Chunk output) {
     for (size_t i = 0; i < columns.size(); ++i)
       ToVector(columns[i], cursor.row, count, /*lends_text=*/true,
                Api().data_chunk_get_vector(output, i));
-    if (count > 0) std::fill_n(static_cast<bool*>(Api().vector_get_data(Api().data_chunk_get_vector(output, columns.size()))), count, true);
+    if (count > 0)
+      std::fill_n(static_cast<bool*>(
+                      Api().vector_get_data(Api().data_chunk_get_vector(output, columns.size()))),
+                  count, true);
     Api().data_chunk_set_size(output, count);
     cursor.row += count;
   });

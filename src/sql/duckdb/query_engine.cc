@@ -55,7 +55,8 @@ void Check(duck::State state, std::string_view action) {
 
 std::string ScanCall(size_t input, bool is_filtered) {
   // The column is always true. Told that a table is filtered, DuckDB joins it early.
-  return fmt::format("mastic_scan({} + {}){}", kExecutionMark, input, is_filtered ? " WHERE kept" : "");
+  return fmt::format("mastic_scan({} + {}){}", kExecutionMark, input,
+                     is_filtered ? " WHERE kept" : "");
 }
 
 std::string FunctionCall(const Term& term, size_t call, const Names& arguments) {

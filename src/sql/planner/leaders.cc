@@ -20,7 +20,8 @@ struct OverBudget {};
 /// The rows that are first in their partitions so far. Safe from several threads.
 class Leaders : public Consumer {
  public:
-  Leaders(std::vector<KeyColumn> keys, size_t partition_keys, size_t budget) : keys_(std::move(keys)), partition_keys_(partition_keys), budget_(budget) {}
+  Leaders(std::vector<KeyColumn> keys, size_t partition_keys, size_t budget)
+      : keys_(std::move(keys)), partition_keys_(partition_keys), budget_(budget) {}
 
   std::unique_ptr<Lane> NewLane() override { return std::make_unique<LeaderLane>(*this); }
   bool needs_order() const override { return false; }
@@ -67,12 +68,15 @@ class Leaders : public Consumer {
     Buffer entries;
     size_t count = 0;
 
-    Entry& At(Slot slot) { return *reinterpret_cast<Entry*>(entries.As<uint64_t>() + slot.place - 1); }
+    Entry& At(Slot slot) {
+      return *reinterpret_cast<Entry*>(entries.As<uint64_t>() + slot.place - 1);
+    }
     size_t bytes() const { return entries.capacity() + slots.size() * sizeof(Slot); }
 
     void MakeRoom(size_t more) {
       if ((count + more) * 2 <= slots.size()) return;
-      for (const Slot slot : std::exchange(slots, std::vector<Slot>(std::bit_ceil((count + more) * 3)))) {
+      for (const Slot slot :
+           std::exchange(slots, std::vector<Slot>(std::bit_ceil((count + more) * 3)))) {
         size_t at = slot.hash;
         while (slot.place != 0 && slots[at & (slots.size() - 1)].place != 0) ++at;
         if (slot.place != 0) slots[at & (slots.size() - 1)] = slot;
@@ -108,14 +112,20 @@ class Leaders : public Consumer {
    public:
     explicit LeaderLane(Leaders& leaders) : leaders_(leaders) {}
     size_t bytes() const override { return 0; }
-    Delivery Take() override { return [] {}; }
+    Delivery Take() override {
+      return [] {};
+    }
 
     void Add(Batch batch, TaskLog& /*log*/) override {
       Held& held = leaders_.NewHeld(batch.rows());
       MakeKeys(batch.records);
       int64_t grown = batch.rows() * 5;
-      for (size_t i = 0; i < kShards; ++i) grown += Offer(leaders_.shards_[i], by_shard_.at(i), held);
-      batch.Filter([&](int32_t row) { return std::atomic_ref(held.leads[row]).load(std::memory_order_relaxed) != 0 && (held.rows.push_back(row), true); });
+      for (size_t i = 0; i < kShards; ++i)
+        grown += Offer(leaders_.shards_[i], by_shard_.at(i), held);
+      batch.Filter([&](int32_t row) {
+        return std::atomic_ref(held.leads[row]).load(std::memory_order_relaxed) != 0 &&
+               (held.rows.push_back(row), true);
+      });
       grown += static_cast<int64_t>(ByteSize(batch.records)) + batch.rows() * 8;
       held.batch = std::move(batch);
       if (std::cmp_greater(leaders_.bytes_ += grown, leaders_.budget_)) throw OverBudget();
@@ -136,12 +146,16 @@ class Leaders : public Consumer {
       for (int32_t row = 0; row < records.length; ++row) {
         const auto begin = static_cast<uint32_t>(keys_.size());
         const auto append = [&](std::span<const KeyColumn> keys) {
-          for (const KeyColumn& key : keys) AppendSortKey(records.children[key.place], row, key.descending, key.nulls_first, keys_);
+          for (const KeyColumn& key : keys)
+            AppendSortKey(records.children[key.place], row, key.descending, key.nulls_first, keys_);
           return static_cast<uint32_t>(keys_.size() - begin);
         };
-        const uint32_t partition_bytes = append(std::span(leaders_.keys_).first(leaders_.partition_keys_));
+        const uint32_t partition_bytes =
+            append(std::span(leaders_.keys_).first(leaders_.partition_keys_));
         const uint64_t hash = HashBytes(keys_.view().substr(begin));
-        by_shard_.at((hash >> 32) % kShards).push_back({static_cast<uint32_t>(hash), row, begin, partition_bytes, append(std::span(leaders_.keys_).subspan(leaders_.partition_keys_))});
+        by_shard_.at((hash >> 32) % kShards)
+            .push_back({static_cast<uint32_t>(hash), row, begin, partition_bytes,
+                        append(std::span(leaders_.keys_).subspan(leaders_.partition_keys_))});
       }
     }
 
@@ -151,7 +165,8 @@ class Leaders : public Consumer {
       const size_t before = shard.bytes();
       shard.MakeRoom(candidates.size());
       const size_t mask = shard.slots.size() - 1;
-      for (const Candidate& candidate : candidates) __builtin_prefetch(&shard.slots[candidate.hash & mask]);
+      for (const Candidate& candidate : candidates)
+        __builtin_prefetch(&shard.slots[candidate.hash & mask]);
       for (const Candidate& candidate : candidates) {
         const Slot slot = shard.slots[candidate.hash & mask];
         if (slot.place == 0) continue;
@@ -159,7 +174,8 @@ class Leaders : public Consumer {
         __builtin_prefetch(shard.At(slot).keys() + candidate.size);
       }
       for (const Candidate& candidate : candidates)
-        shard.Offer(candidate.hash, keys_.view().substr(candidate.begin, candidate.size), candidate.partition_bytes, held.leads[candidate.row]);
+        shard.Offer(candidate.hash, keys_.view().substr(candidate.begin, candidate.size),
+                    candidate.partition_bytes, held.leads[candidate.row]);
       if (shard.entries.size() >> 34 != 0) throw OverBudget();
       return static_cast<int64_t>(shard.bytes() - before);
     }
@@ -186,18 +202,25 @@ class Leaders : public Consumer {
 
 class LeadersSource : public DerivedSource {
  public:
-  LeadersSource(const FramePtr& input, const FramePtr& otherwise, std::vector<KeyColumn> keys, size_t partition_keys)
-      : DerivedSource(input->source().session(), input->EmptySchema(), {input, otherwise}), keys_(std::move(keys)), partition_keys_(partition_keys) {}
+  LeadersSource(const FramePtr& input, const FramePtr& otherwise, std::vector<KeyColumn> keys,
+                size_t partition_keys)
+      : DerivedSource(input->source().session(), input->EmptySchema(), {input, otherwise}),
+        keys_(std::move(keys)),
+        partition_keys_(partition_keys) {}
 
   BatchStream Open(LeafScans& leaves) override {
     const Frame& input = *inputs()[0];
     try {
-      auto leaders = std::make_shared<Leaders>(keys_, partition_keys_, session().resources().query_bytes());
+      auto leaders =
+          std::make_shared<Leaders>(keys_, partition_keys_, session().resources().query_bytes());
       auto scan = leaves.Of(input.source());
-      RunPass(input, *scan, {.consumer = leaders.get(), .label = "reading " + input.source().name()});
+      RunPass(input, *scan,
+              {.consumer = leaders.get(), .label = "reading " + input.source().name()});
       return [leaders, scan] { return leaders->Next(); };
     } catch (const OverBudget&) {
-      return [feed = std::shared_ptr(leaves.Open(inputs()[1], Feed::kAnyOrder))] { return Ready(feed->Next()); };
+      return [feed = std::shared_ptr(leaves.Open(inputs()[1], Feed::kAnyOrder))] {
+        return Ready(feed->Next());
+      };
     }
   }
 
@@ -208,8 +231,10 @@ class LeadersSource : public DerivedSource {
 
 }  // namespace
 
-FramePtr LeadersFrame(const FramePtr& input, std::vector<KeyColumn> keys, size_t partition_keys, const FramePtr& otherwise) {
-  return std::make_shared<Frame>(std::make_shared<LeadersSource>(input, otherwise, std::move(keys), partition_keys));
+FramePtr LeadersFrame(const FramePtr& input, std::vector<KeyColumn> keys, size_t partition_keys,
+                      const FramePtr& otherwise) {
+  return std::make_shared<Frame>(
+      std::make_shared<LeadersSource>(input, otherwise, std::move(keys), partition_keys));
 }
 
 }  // namespace mastic

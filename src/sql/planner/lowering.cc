@@ -36,7 +36,8 @@ bool IsInnerJoin(const Plan& plan) {
 /// What a join needs of its left and its right input.
 std::array<ColumnSet, 2> NeededOfSides(const Plan& join, const ColumnSet& needed) {
   std::array<ColumnSet, 2> of_side;
-  for (const auto& [id, type] : NeededOfInputs(join, needed)) of_side.at(Gives(*join.inputs[1], id) ? 1 : 0).emplace(id, type);
+  for (const auto& [id, type] : NeededOfInputs(join, needed))
+    of_side.at(Gives(*join.inputs[1], id) ? 1 : 0).emplace(id, type);
   return of_side;
 }
 
@@ -53,7 +54,8 @@ class Lowering {
  private:
   /// A SELECT of just the needed columns, by rising ID.
   std::string Select(const PlanPtr& plan, const ColumnSet& needed) {
-    const PlanPtr first_rows = correlations_ == 0 ? FirstRowsPlan(planning_, *plan, needed) : nullptr;
+    const PlanPtr first_rows =
+        correlations_ == 0 ? FirstRowsPlan(planning_, *plan, needed) : nullptr;
     return SelectInEngine(first_rows ? first_rows : plan, needed);
   }
 
@@ -103,9 +105,12 @@ class Lowering {
 
   [[gnu::noinline]] std::string Scan(const PlanPtr& plan, const ColumnSet& needed) {
     bool is_filtered = false;
-    for (const Plan* step = plan.get(); step->inputs.size() == 1; step = step->input().get()) is_filtered |= !step->tests.empty();
-    query_.inputs.push_back(PlanFrame(planning_, plan, CarriedColumns(needed), CarriedSchema(needed)));
-    return fmt::format("{} FROM {}", List({}, needed), ScanCall(query_.inputs.size() - 1, is_filtered));
+    for (const Plan* step = plan.get(); step->inputs.size() == 1; step = step->input().get())
+      is_filtered |= !step->tests.empty();
+    query_.inputs.push_back(
+        PlanFrame(planning_, plan, CarriedColumns(needed), CarriedSchema(needed)));
+    return fmt::format("{} FROM {}", List({}, needed),
+                       ScanCall(query_.inputs.size() - 1, is_filtered));
   }
 
   /// DuckDB finds the best order only for the tables of one FROM.
@@ -113,7 +118,8 @@ class Lowering {
     Names tables;
     Terms tests;
     AddJoined(plan, needed, tables, tests);
-    return fmt::format("{} FROM {} WHERE {}", List({}, needed), mastic::Join(tables), Conjunction(tests));
+    return fmt::format("{} FROM {} WHERE {}", List({}, needed), mastic::Join(tables),
+                       Conjunction(tests));
   }
 
   void AddJoined(const PlanPtr& plan, const ColumnSet& needed, Names& tables, Terms& tests) {
@@ -122,7 +128,8 @@ class Lowering {
       AddJoined(plan->input(), NeededOfInputs(*plan, needed), tables, tests);
     } else {
       const std::array<ColumnSet, 2> of_side = NeededOfSides(*plan, needed);
-      for (const size_t side : {0, 1}) AddJoined(plan->inputs[side], of_side.at(side), tables, tests);
+      for (const size_t side : {0, 1})
+        AddJoined(plan->inputs[side], of_side.at(side), tables, tests);
     }
     tests.insert(tests.end(), plan->tests.begin(), plan->tests.end());
   }
@@ -130,7 +137,9 @@ class Lowering {
   [[gnu::noinline]] std::string Join(const Plan& plan, const ColumnSet& needed) {
     const std::array<ColumnSet, 2> of_side = NeededOfSides(plan, needed);
     const std::string left = Select(plan.inputs[0], of_side[0]);
-    const std::string right = plan.lateral_columns.empty() ? Select(plan.inputs[1], of_side[1]) : SelectCorrelated(plan.inputs[1], of_side[1]);
+    const std::string right = plan.lateral_columns.empty()
+                                  ? Select(plan.inputs[1], of_side[1])
+                                  : SelectCorrelated(plan.inputs[1], of_side[1]);
     return fmt::format("{} FROM ({}) {} JOIN {}({}) ON {}", List(plan, needed), left,
                        Upper(plan.operation), plan.lateral_columns.empty() ? "" : "LATERAL ", right,
                        Conjunction(plan.tests));
@@ -222,8 +231,8 @@ class Lowering {
   std::string Subquery(const Term& term) {
     ColumnSet needed;
     if (term.subquery->column) AddColumns(term.subquery->column, needed);
-    const std::string select =
-        SelectCorrelated(SettleOrder(PushFilters(term.subquery->plan, planning_.now), false), needed);
+    const std::string select = SelectCorrelated(
+        SettleOrder(PushFilters(term.subquery->plan, planning_.now), false), needed);
     if (term.name.empty() || term.name == "EXISTS")
       return fmt::format("({}({}))", term.name, select);
     return fmt::format("({} {} ({}))", Value(term.args[0]), term.name, select);

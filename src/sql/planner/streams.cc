@@ -75,9 +75,11 @@ PlanPtr Trimmed(const Plan& plan, const ColumnSet& needed) {
   if (plan.step != Plan::kUnnest)
     std::erase_if(step->columns,
                   [&](const Definition& column) { return !needed.contains(column.id); });
+  std::unordered_map<uint64_t, TermPtr> seen;
+  for (Definition& column : step->columns) column.term = ShareParts(column.term, seen);
   TermPtr all;
   for (const TermPtr& test : plan.tests) all = AndTerm(all, test);
-  if (all) step->tests = {all};
+  if (all) step->tests = {ShareParts(all, seen)};
   return step;
 }
 
@@ -104,7 +106,8 @@ FramePtr PlanFrame(const Planning& planning, const PlanPtr& plan, const Terms& c
   PlanPtr bottom = plan;
   Terms tests_on_bottom;
   for (;; bottom = bottom->input()) {
-    if (PlanPtr first_rows = FirstRowsPlan(planning, *bottom, needed)) bottom = std::move(first_rows);
+    if (PlanPtr first_rows = FirstRowsPlan(planning, *bottom, needed))
+      bottom = std::move(first_rows);
     if (NeedsEngine(*bottom) || bottom->inputs.size() != 1 || bottom->step == Plan::kLimit) break;
     const bool gathers = bottom->step == Plan::kFilter || bottom->step == Plan::kUnnest;
     steps.push_back({Trimmed(*bottom, needed), gathers ? IdsOf(needed) : std::vector<ColumnId>()});

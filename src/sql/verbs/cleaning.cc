@@ -52,8 +52,11 @@ Relation DropDuplicates(const Resolver& resolver, const Relation& input, const S
   if (std::set(places.begin(), places.end()).size() == input.columns.size())
     return resolver.Distinct(input);
   if (places.empty()) return Limited(input, 0, 1);
-  Term number{
-      .op = Term::kWindow, .type = Scalar(Kind::kLong), .name = "row_number", .sql = "row_number() OVER (PARTITION BY ", .partition_keys = places.size()};
+  Term number{.op = Term::kWindow,
+              .type = Scalar(Kind::kLong),
+              .name = "row_number",
+              .sql = "row_number() OVER (PARTITION BY ",
+              .partition_keys = places.size()};
   for (const size_t place : places) {
     number.sql += fmt::format("{}{{{}}}", number.args.empty() ? "" : ", ", number.args.size());
     number.args.push_back(Comparable(input.columns[place].column));

@@ -112,26 +112,37 @@ Relation Pivot(const Resolver& resolver, const Relation& input, const Exprs& key
   RelationScope scope(resolver, input);
   Binder binder(resolver.settings(), scope);
   const Field type = binder.Bind(column)->type;
+  bool all_plain = true;
+  Names suffixes;
   Exprs cells;
+  for (const ExprPtr& aggregate : aggregates) {
+    all_plain &= ValueWidth(binder.Bind(aggregate)->type.kind) > 0;
+    suffixes.push_back(aggregates.size() == 1 ? "" : "_" + binder.ColumnName(*aggregate));
+    cells.push_back(WithoutAlias(aggregate));
+  }
+  Relation rows = input;
+  Exprs all_keys = binder.ExpandStars(keys);
+  all_keys.push_back(column);
+  // As in Spark, such cells are computed first and then spread, so one without rows is null.
+  if (all_plain) {
+    rows = GroupBy(resolver, input, "group", all_keys, {}, cells);
+    const Exprs computed = ReferAll(rows.columns);
+    std::copy_n(computed.begin(), all_keys.size(), all_keys.begin());
+    for (size_t i = 0; i < cells.size(); ++i)
+      cells[i] = CallExpr("max", {computed[all_keys.size() + i]});
+  }
+  Exprs spread;
   for (const ExprPtr& value : *values) {
     const std::string title = value->form == Expr::kAlias
                                   ? value->parts[0]
                                   : ValueText(EvaluateConstant(value, resolver.settings()), 0,
                                               TextStyle::kSparkCast, *resolver.settings());
-    const ExprPtr test = CallExpr("<=>", {column, CastExpr(WithoutAlias(value), type)});
-    // A cell without rows is null, even for a count.
-    const ExprPtr has_rows = CallExpr(">", {Filtered(CallExpr("count", {}), test), IntExpr(0)});
-    const bool all_plain = std::ranges::all_of(aggregates, [&](const ExprPtr& aggregate) {
-      return ValueWidth(binder.Bind(aggregate)->type.kind) > 0;
-    });
-    for (const ExprPtr& aggregate : aggregates) {
-      const ExprPtr cell = Filtered(WithoutAlias(aggregate), test);
-      cells.push_back(
-          AliasExpr(all_plain ? CallExpr("case", {has_rows, cell}) : cell,
-                    aggregates.size() == 1 ? title : title + "_" + binder.ColumnName(*aggregate)));
-    }
+    const ExprPtr test = CallExpr("<=>", {all_keys.back(), CastExpr(WithoutAlias(value), type)});
+    for (size_t i = 0; i < cells.size(); ++i)
+      spread.push_back(AliasExpr(Filtered(cells[i], test), title + suffixes[i]));
   }
-  return GroupBy(resolver, input, "group", keys, {}, cells);
+  all_keys.pop_back();
+  return GroupBy(resolver, rows, "group", all_keys, {}, spread);
 }
 
 Relation PivotQuery(const Resolver& resolver, const Relation& input, const ExprPtr& column,

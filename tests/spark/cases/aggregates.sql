@@ -90,3 +90,5 @@ staff: row_number() OVER ()
 = analysis error
 staff: rank()
 = analysis error
+SELECT stddev(d), variance(d * 0 + 1e200), covar_pop(d, d) FROM VALUES (1e300), (2e0) t(d)
+= stddev(d) double, variance(((d * 0) + 1.0E200)) double, covar_pop(d, d) double => nan, nan, nan

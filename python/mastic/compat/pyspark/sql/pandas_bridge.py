@@ -28,7 +28,7 @@ _NUMPY_TYPES = {
 
 def _series(kind: str, column: Any) -> Any:
     if isinstance(column, list):
-        return pandas.Series(column, dtype=object)
+        return pandas.Series(numpy.fromiter(column, object, len(column)), dtype=object, copy=False)
     values, flags = column
     series = pandas.Series(numpy.frombuffer(values, _NUMPY_TYPES[kind]), copy=False)
     if flags is not None:

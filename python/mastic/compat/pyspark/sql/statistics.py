@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mastic.unsupported import NamesWhatIsMissing
 from pyspark.sql.column import Column, call, column_expr
+from pyspark.sql.nulls import DataFrameNaFunctions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class DataFrameStatFunctions(NamesWhatIsMissing):
         )
         pairs = self.df.select(left.alias("row"), right.alias("column"))
         counts = pairs.groupBy(_column("row").alias(f"{col1}_{col2}")).pivot("column").count()
-        return counts.na.fill(0)
+        return DataFrameNaFunctions(counts).fill(0)
 
     def sampleBy(
         self, col: object, fractions: dict[object, float], seed: int | None = None

@@ -296,7 +296,7 @@ def _checked(given: object) -> DataType:
 
 
 def _from_json(value: Any) -> DataType:
-    return as_type(value) if isinstance(value, str) else _CLASSES[value["type"]].fromJson(value)  # type: ignore[no-any-return]
+    return as_type(value) if isinstance(value, str) else _CLASSES[value["type"]].fromJson(value)
 
 
 def as_type(given: object) -> DataType:

@@ -24,7 +24,7 @@ class UserDefinedFunction:
             raise TypeError(f"A UDF must be callable, which a {type(func).__name__} is not")
         self.func = func
         self.returnType = as_type(returnType)
-        self.__name__ = name or getattr(func, "__name__", type(func).__name__)
+        self.__name__ = name or str(getattr(func, "__name__", type(func).__name__))
         self.__doc__ = func.__doc__
         self._call = Expr.udf(self.__name__, func, self.returnType._tuple())
 
@@ -53,7 +53,7 @@ class UDFRegistration(NamesWhatIsMissing):
         self, name: str, f: Callable[..., object], returnType: DataType | str | None = None
     ) -> UserDefinedFunction:
         if isinstance(f, UserDefinedFunction):
-            f, returnType = f.func, f.returnType
+            returnType, f = f.returnType, f.func
         function = UserDefinedFunction(f, "string" if returnType is None else returnType, name)
         current_spark().add_function(name, function._call)
         return function
