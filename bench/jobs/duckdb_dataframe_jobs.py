@@ -22,13 +22,15 @@ def read(name: str) -> str:
 QUERIES = {
     "clean": f"""
         SELECT * REPLACE (
-            try_cast(regexp_replace(user, '^user_', '') AS BIGINT) AS user, upper(trim(status)) AS status,
+            try_cast(regexp_replace(user, '^user_', '') AS BIGINT) AS user,
+            upper(trim(status)) AS status,
             price::DECIMAL(10, 2) AS price, try_cast(created AS TIMESTAMP) AS created,
             try_strptime(ymd, '%Y%m%d')::DATE AS ymd),
             CASE WHEN units < 100 THEN 'small' WHEN units < 500 THEN 'medium' ELSE 'large' END size
         FROM {read("orders")} WHERE units > 0 AND status != 'lost'""",
     "join": f"""
-        SELECT segment, status, ymd, count(*) orders, sum(units)::BIGINT units, max(price) dearest, avg(age) age
+        SELECT segment, status, ymd, count(*) orders, sum(units)::BIGINT units,
+            max(price) dearest, avg(age) age
         FROM {read("orders")} o JOIN {read("users")} u USING (user) WHERE active GROUP BY ALL""",
     "dedupe": f"""
         FROM {read("orders")}

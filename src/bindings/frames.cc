@@ -62,7 +62,7 @@ void BindRun(nb::module_& module) {
       .def_prop_ro("id", [](JobRun& self) { return self.session().run.id; })
       .def("local_path",
            [](JobRun& self, const std::string& path) -> std::optional<std::string> {
-             const std::string uri = NormalUri(path);
+             std::string uri = NormalUri(path);
              const std::string& root = self.session().workspace.settings.s3_root;
              if (!IsS3(uri)) return uri;
              return root.empty() ? std::nullopt

@@ -22,7 +22,7 @@ using Self = const SparkHandle&;
 Field InferSchema(const nb::list& records) {
   Field schema = MakeSchema();
   for (const nb::handle record : records) InferRecordType(record, schema);
-  if (records.size() == 0 || Holds(schema, Kind::kNull))
+  if (records.empty() || Holds(schema, Kind::kNull))
     throw nb::value_error(
         "[CANNOT_DETERMINE_TYPE] A column's type cannot be inferred, as it has no values. Give the "
         "schema.");

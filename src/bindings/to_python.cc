@@ -83,7 +83,7 @@ nb::object ObjectMaker::operator()(int64_t row) const {
       return elements;
     }
     case Kind::kMap: {
-      const nb::dict entries;
+      nb::dict entries;
       for (int32_t i = column_.Offset(row); i < column_.Offset(row + 1); ++i)
         entries[children_[0](i)] = children_[1](i);
       return entries;

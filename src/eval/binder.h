@@ -79,8 +79,8 @@ class Binder {
   Dialect dialect() const { return context_.dialect; }
   const Place& place() const { return context_.place; }
   /// The call that the user wrote, of which `call` may be a part.
-  const Call& UsersCall(const Call& call) const {
-    return context_.expanding != nullptr ? *context_.expanding : call;
+  const Call& UsersCall(const Call* call) const {
+    return *(context_.expanding != nullptr ? context_.expanding : call);
   }
 
  private:

@@ -202,7 +202,7 @@ const Column& Call::Constant(size_t index) const {
 }
 
 void Call::Mismatch(std::string_view hint) const {
-  const Call& users = binder.UsersCall(*this);
+  const Call& users = binder.UsersCall(this);
   Names types;
   for (const TermPtr& argument : users.args)
     types.push_back(argument->op == Term::kLambda ? "lambda"

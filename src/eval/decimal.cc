@@ -7,6 +7,7 @@
 #include <cmath>
 #include <string>
 
+#include "base/text.h"
 #include "frame/value_parser.h"
 #include "frame/value_printer.h"
 
@@ -151,8 +152,8 @@ double RoundDouble(double value, int places, RoundTo mode) {
       std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific).ptr;
   const std::string_view digits(text.data(), std::string_view(text.data(), end).find('e'));
   constexpr int kScale = 17;
-  const int scale = kScale - std::atoi(digits.data() + digits.size() +
-                                       1);  // NOLINT(*-conversion, *-err34-c): we printed it.
+  const char* exponent = digits.data() + digits.size() + 1;
+  const int scale = kScale - *ParseInteger({exponent + (*exponent == '+'), end});
   if (places >= scale) return value + 0.0;
   places = std::max(places, -400);
   const Int128 rounded =

@@ -112,6 +112,7 @@ struct Carrier<Bytes> : Carrier<Text> {
   static constexpr const char* kType = "binary";
   static Field Type() { return Scalar(Kind::kBinary); }
   static void Push(Bytes value, Column& to) { to.PushBytes(value.bytes); }
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): chosen by type, not virtual.
   Bytes Get(int64_t row) const { return {Carrier<Text>::Get(row)}; }
 };
 

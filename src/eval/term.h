@@ -145,7 +145,7 @@ TermPtr ColumnTerm(ColumnId id, Field type, Term::Op op = Term::kColumn);
 TermPtr ConstantTerm(Column value);
 TermPtr NullTerm(const Field& type);
 template <typename T>
-TermPtr ValueTerm(Kind kind, T value) {
+TermPtr ValueTerm(Kind kind, const T& value) {
   return ConstantTerm(OneValue(Scalar(kind), value));
 }
 /// `name` may be "" only for a kernel that the types determine.

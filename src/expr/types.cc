@@ -85,6 +85,7 @@ std::string TypeName(const Field& type, Dialect dialect) {
   if (dialect == Dialect::kAthena) return AthenaName(type);
   if (!IsNested(type.kind)) return SparkName(type);
   std::vector<std::string> parts;
+  parts.reserve(type.children.size());
   for (const Field& child : type.children)
     parts.push_back((IsList(type.kind) ? "" : child.name + ":") + TypeName(child));
   return fmt::format("{}<{}>", KindName(type.kind), Join(parts, ","));

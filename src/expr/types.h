@@ -79,7 +79,7 @@ std::string SparkSchemaTree(const Field& schema, int levels);
 
 /// A column of one value.
 template <typename T>
-Column OneValue(const Field& type, T value) {
+Column OneValue(const Field& type, const T& value) {
   Column column = MakeColumn(type);
   column.nullable = false;
   if constexpr (std::is_convertible_v<T, std::string_view>) {

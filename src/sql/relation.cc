@@ -61,7 +61,7 @@ Relation ReadTable(std::shared_ptr<Table> table, const Field& schema) {
 Relation MemoryRelation(Session& session, Column records) {
   const Field schema = TypeOf(records);
   for (size_t i = 0; i < records.children.size(); ++i) records.children[i].name = std::to_string(i);
-  const FramePtr frame = MemoryFrame(session, std::move(records));
+  FramePtr frame = MemoryFrame(session, std::move(records));
   return ReadTable(LazyTable("rows in memory", frame->EmptySchema(), [frame] { return frame; }),
                    schema);
 }

@@ -37,7 +37,7 @@ def cells(text):
 
 
 class Checker(doctest.OutputChecker):
-    """Tables may differ in the order of rows that were not sorted, and floats in the last digits."""
+    """Tables may differ in the order of rows that were not sorted, and floats in last digits."""
 
     source = ""
 
@@ -109,9 +109,8 @@ def run(name, text, folder):
 def report(what, counts):
     passed, total = counts["pass"], sum(counts.values())
     ours = total - counts["not implemented"]
-    print(
-        f"{passed} {what}: {passed / ours:.1%} of {ours} implemented, {passed / total:.1%} of all {total}"
-    )
+    shares = f"{passed / ours:.1%} of {ours} implemented, {passed / total:.1%} of all {total}"
+    print(f"{passed} {what}: {shares}")
     return passed / ours
 
 

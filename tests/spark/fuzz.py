@@ -15,21 +15,24 @@ from tests.spark import cases
 ROOT = Path(__file__).parents[2]
 # Their values are Spark's only by chance, or depend on the moment or on the order of the rows.
 LEFT_OUT = (
-    "rand random randn shuffle uuid now current_timestamp localtimestamp monotonically_increasing_id "
-    "input_file_name unix_timestamp approx_count_distinct min_by max_by raise_error assert_true collect_set mode repeat space array_repeat "
+    "rand random randn shuffle uuid now current_timestamp localtimestamp "
+    "monotonically_increasing_id input_file_name unix_timestamp approx_count_distinct min_by "
+    "max_by raise_error assert_true collect_set mode repeat space array_repeat "
     "sequence lpad rpad array_insert"
 ).split()
 OPERATORS = (
     "({} + {})|({} - {})|({} * {})|({} / {})|({} % {})|({} div {})|({} = {})|({} < {})|({} >= {})|"
-    "({} <=> {})|({} != {})|(- {})|({} IN ({}, {}))|({} BETWEEN {} AND {})|CASE WHEN b THEN {} ELSE {} END"
+    "({} <=> {})|({} != {})|(- {})|({} IN ({}, {}))|({} BETWEEN {} AND {})|"
+    "CASE WHEN b THEN {} ELSE {} END"
 ).split("|")
 TYPES = (
-    "boolean tinyint smallint int bigint float double decimal(5,2) decimal(20,0) decimal(38,10) string "
-    "binary date timestamp timestamp_ntz"
+    "boolean tinyint smallint int bigint float double decimal(5,2) decimal(20,0) decimal(38,10) "
+    "string binary date timestamp timestamp_ntz"
 ).split()
 LITERALS = (
-    "NULL|0|1|2|-3|10L|2.5|-0.005|1e3|true|''|'a'|' '|'12'|'1.5'|'2024-02-29'|'yyyy-MM-dd'|'month'|'(a+)'|"
-    "'Asia/Tokyo'|DATE'2020-01-31'|INTERVAL 1 DAY|INTERVAL 90 MINUTE|INTERVAL 1 MONTH"
+    "NULL|0|1|2|-3|10L|2.5|-0.005|1e3|true|''|'a'|' '|'12'|'1.5'|'2024-02-29'|'yyyy-MM-dd'|"
+    "'month'|'(a+)'|'Asia/Tokyo'|DATE'2020-01-31'|INTERVAL 1 DAY|INTERVAL 90 MINUTE|"
+    "INTERVAL 1 MONTH"
 ).split("|")
 CLASSES = {"number": "int double decimal", "integral": "int tinyint bigint", "interval": "interval"}
 

@@ -117,8 +117,8 @@ class CacheSource : public DerivedSource {
 
 }  // namespace
 
-FramePtr CachedFrame(FramePtr input) {
-  return std::make_shared<Frame>(std::make_shared<CacheSource>(std::move(input)));
+FramePtr CachedFrame(const FramePtr& input) {
+  return std::make_shared<Frame>(std::make_shared<CacheSource>(input));
 }
 
 }  // namespace mastic

@@ -110,9 +110,9 @@ FramePtr UnionFrame(std::vector<FramePtr> inputs) {
       first->source().session(), first->EmptySchema(), std::move(inputs)));
 }
 
-FramePtr LimitFrame(FramePtr input, int64_t offset, int64_t count) {
+FramePtr LimitFrame(const FramePtr& input, int64_t offset, int64_t count) {
   return std::make_shared<Frame>(std::make_shared<LimitSource>(
-      std::move(input), Range{offset, offset + std::min(count, kNoEnd - offset)}));
+      input, Range{offset, offset + std::min(count, kNoEnd - offset)}));
 }
 
 FramePtr GeneratedFrame(Session& session, Field schema, int64_t rows, GeneratedSource::Make make,

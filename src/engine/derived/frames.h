@@ -10,12 +10,12 @@ namespace mastic {
 FramePtr UnionFrame(std::vector<FramePtr> inputs);
 
 /// Up to `count` rows after the first `offset`.
-FramePtr LimitFrame(FramePtr input, int64_t offset, int64_t count);
+FramePtr LimitFrame(const FramePtr& input, int64_t offset, int64_t count);
 
 /// The input's rows, computed once. They are kept in memory within a share of the budget, and in a
 /// scratch file past that. A write that needs other rows of a bookmarked source than those that
 /// the frame shows has them computed anew.
-FramePtr CachedFrame(FramePtr input);
+FramePtr CachedFrame(const FramePtr& input);
 
 /// `rows` rows, of which `make` gives those from `begin` to `end`. Unless `tasks` is 0, they are
 /// cut into that many.

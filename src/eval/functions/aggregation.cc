@@ -59,7 +59,7 @@ std::string Over(const Binder::Clauses::Window& window, int traits, Term& term) 
 TermPtr Aggregate(const Call& call, Primitive primitive) {
   const Binder::Clauses& clauses = call.binder.clauses();
   const auto has = [&](int trait) { return (primitive.traits & trait) != 0; };
-  const std::string& users_name = call.binder.UsersCall(call).name;
+  const std::string& users_name = call.binder.UsersCall(&call).name;
   if (has(Primitive::kWindowOnly) && !clauses.window)
     throw BadQuery("[WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE] {} needs OVER", users_name);
   if (has(Primitive::kRanks) && clauses.window->order.empty() && !call.athena())

@@ -143,7 +143,11 @@ TermPtr FromCsv(Call& call) {
       size_t count = 0;
       bool fits = true;
       SplitCsv(settings, text, [&](Text cell) {
-        fits &= count < result.children.size() && settings.Push(cell, result.children[count++]);
+        if (count == result.children.size()) {
+          fits = false;
+        } else {
+          fits &= settings.Push(cell, result.children[count++]);
+        }
       });
       ++result.length;
       if (!fits || count < result.children.size())

@@ -51,7 +51,7 @@ TermPtr Fold(Call& call) {
       (!call.athena() || !CoercionCost(step->type, state, Dialect::kAthena)))
     call.Mismatch(fmt::format("The lambda gives {}, so the first value must have that type too.",
                               TypeName(step->type, call.binder.dialect())));
-  const TermPtr result = MakeTerm(
+  TermPtr result = MakeTerm(
       {.op = Term::kFold,
        .type = state,
        .args = {call.args[0], call.binder.Cast(call.args[1], state), call.binder.Cast(step, state)},

@@ -87,12 +87,12 @@ std::optional<Text> Extract(Text text, const Regex& regex, int32_t group) {
 
 void AppendReplacement(Text with, const Regex& regex, const Regex::Match& match, std::string& out) {
   for (size_t at = 0; at < with.size(); ++at) {
-    if (with[at] != '$' && with[at] != '\\') {
-      out += with[at];
-    } else if (++at == with.size()) {
+    const char first = with[at];
+    if (first == '$' || first == '\\') ++at;
+    if (at == with.size()) {
       throw BadInput("The replacement {} ends with a {} that must be escaped", Excerpt(with),
                      with.back());
-    } else if (with[at - 1] == '\\') {
+    } else if (first != '$') {
       out += with[at];
     } else if (const size_t close = with.find('}', at); with[at] == '{' && close != Text::npos) {
       out += match[CheckedGroup(

@@ -21,7 +21,7 @@ Function Moment(Audience audience, const char* names, const char* parameters,
       const bool may_be_odd = value->name != "widen" || IsFloating(value->args[0]->type.kind);
       if (may_be_odd) value = call.binder.Expand("if(abs($1) > 1e150, 0D, $1)", {value});
     }
-    const TermPtr result = Aggregate(call, {primitive, finite.args, Scalar(Kind::kDouble)});
+    TermPtr result = Aggregate(call, {primitive, finite.args, Scalar(Kind::kDouble)});
     if (finite.args == call.args) return result;
     return call.binder.Expand(
         "if($1 IS NOT NULL AND max(abs($2) + abs($3)) > 1e150, nan(), $1)",

@@ -11,7 +11,7 @@ TermPtr Rank(Call& call) {
   const bool tells_rows_apart = call.name == "row_number" || call.name == "ntile";
   if (call.name == "ntile" && call.Constant(0).Integer(0) < 1)
     throw BadQuery("The number of buckets of ntile must be positive");
-  const TermPtr rank =
+  TermPtr rank =
       Aggregate(call, {call.name, call.args,
                        WithNullable(Scalar(is_share ? Kind::kDouble : Kind::kLong), false),
                        kRanking | (tells_rows_apart ? Primitive::kBreaksTies : 0)});

@@ -61,7 +61,9 @@ std::string_view JsonCursor::SingleQuoted() {
   Buffer respelt;
   for (++at_; *at_ != '\''; ++at_) {
     if (static_cast<unsigned char>(*at_) < ' ') FailAt(at_, "a closing quote");
-    if (*at_ == '"' || (*at_ == '\\' && *++at_ != '\'')) respelt.Push('\\');
+    const bool is_escaped = *at_ == '\\';
+    at_ += is_escaped;
+    if (is_escaped ? *at_ != '\'' : *at_ == '"') respelt.Push('\\');
     if (*at_ == '\n') FailAt(at_, "a closing quote");
     respelt.Push(*at_);
   }

@@ -163,7 +163,7 @@ class JsonTypeParser : public RecordParser {
 
 /// `make_parser` is told whether the file is one array.
 template <typename MakeParser>
-std::shared_ptr<ReadFormat> JsonFormat(bool multi_line, MakeParser make_parser) {
+std::shared_ptr<ReadFormat> JsonFormat(bool multi_line, const MakeParser& make_parser) {
   return MakeLineFormat(!multi_line, [=](const TextSpan& head) {
     const std::string_view text = Trim({head.begin, head.end});
     const bool in_array = multi_line && text.starts_with('[');

@@ -144,6 +144,7 @@ class Owned {
  public:
   explicit Owned(Handle handle = {}) : handle_(handle) {}
   Owned(Owned&& other) noexcept : handle_(std::exchange(other.handle_, {})) {}
+  // NOLINTNEXTLINE(bugprone-exception-escape): the library that made the handle is loaded.
   ~Owned() { (Api().*kDestroy)(&handle_); }
 
   Handle get() const { return handle_; }

@@ -26,6 +26,7 @@ Pipeline OnCarried(FramePtr frame, const ColumnSet& columns) {
 
 Pipeline OnTable(const Plan& read, const ColumnSet& needed, const Terms& tests) {
   std::vector<ColumnId> ids;
+  ids.reserve(read.columns.size());
   for (const Definition& column : read.columns) ids.push_back(column.id);
   Table& table = *read.table;
   Pipeline pipeline{.frame = table.Open(tests, ids),

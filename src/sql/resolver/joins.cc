@@ -48,7 +48,7 @@ ExprPtr TellSidesApart(const ExprPtr& condition, const Relation& left, const Rel
 }
 
 const Query& WithoutAlias(const Query& query) {
-  return query.form == Query::kAlias && query.operation.empty() ? *query.inputs[0] : query;
+  return *(query.form == Query::kAlias && query.operation.empty() ? query.inputs[0].get() : &query);
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ Relation RangeRelation(Session& session, int64_t start, int64_t end, int64_t ste
   if (step == 0) throw BadQuery("The step of a range cannot be 0");
   const Int128 count = (Int128{end} - start + step - (step > 0 ? 1 : -1)) / step;
   const Field schema = MakeSchema({WithNullable(MakeField("id", Kind::kLong), false)});
-  const FramePtr frame = GeneratedFrame(
+  FramePtr frame = GeneratedFrame(
       session, schema, static_cast<int64_t>(std::clamp<Int128>(count, 0, kNoEnd)),
       [=](int64_t first, int64_t last) {
         Column records = MakeColumn(schema);

@@ -40,7 +40,7 @@ TermPtr Steps::Plain(const TermPtr& term) {
 
 TermPtr Steps::Column(const TermPtr& term) {
   RequireRowByRow(term, "this expression");
-  const TermPtr plain = Plain(term);
+  TermPtr plain = Plain(term);
   if (plain->op == Term::kColumn) return plain;
   TermPtr& column = computed_[plain->fingerprint];
   if (column) return column;
