@@ -7,6 +7,7 @@ import hypothesis
 import pytest
 
 from tests.support.lake import LocalLake, S3Lake
+from tests.support.proxies import S3Proxy
 from tests.support.servers import Postgres, S3Server
 from tests.support.world import Database, World
 
@@ -50,9 +51,15 @@ def postgres():
 @pytest.fixture
 def new_lake(request):
     """Local, unless the test has `on_both_stores`."""
-    if getattr(request, "param", "local") == "s3":
-        return lambda folder: S3Lake(request.getfixturevalue("s3_server"))
-    return lambda folder: LocalLake(folder / "s3")
+    if getattr(request, "param", "local") != "s3":
+        return lambda folder: LocalLake(folder / "s3")
+    server = request.getfixturevalue("s3_server")
+    if request.node.get_closest_marker("faults") is None:
+        return lambda folder: S3Lake(server)
+    # MinIO can lose an upload whose client dies while completing it. A proxy outlives the client.
+    proxy = S3Proxy(server.port)
+    request.addfinalizer(proxy.close)
+    return lambda folder: S3Lake(server, port=proxy.port)
 
 
 @pytest.fixture

@@ -23,4 +23,8 @@ void RetainFreedBuffers() {
   mallopt(M_TOP_PAD, 4 << 20);
 }
 
+void ShareFreedBuffers() { mallopt(M_ARENA_MAX, 1); }
+
+void ReturnFreedBuffers() { malloc_trim(0); }
+
 }  // namespace mastic

@@ -116,5 +116,9 @@ T Load(const char* bytes) {
 
 /// Has the allocator keep freed buffers for reuse; fresh pages cost more than filling them.
 void RetainFreedBuffers();
+/// Lets each thread use what the others have freed, which saves memory and makes them wait more.
+void ShareFreedBuffers();
+/// Gives freed memory back to the system.
+void ReturnFreedBuffers();
 
 }  // namespace mastic

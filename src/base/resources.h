@@ -28,6 +28,9 @@ struct Resources {
   /// What a query holds before it spills.
   size_t query_bytes() const { return std::max(memory_bytes / 5 * 3, kQueryBytesPerThread); }
   size_t query_threads() const { return std::min(threads, query_bytes() / kQueryBytesPerThread); }
+  /// Whether the memory that each thread's allocator keeps for itself would count beside the
+  /// budget.
+  bool is_tight() const { return memory_bytes <= 2 * kQueryBytesPerThread; }
   /// What cached DataFrames hold before they spill.
   size_t cache_bytes() const { return memory_bytes / 4; }
 

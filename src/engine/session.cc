@@ -18,7 +18,9 @@ Workspace::Workspace(Settings chosen)
     : settings(std::move(chosen)),
       home(HomeOf(settings)),
       storage(settings.s3_root, home.scratch_folder(), settings.resources),
-      catalog(MakeEmbeddedCatalog(home)) {}
+      catalog(MakeEmbeddedCatalog(home)) {
+  if (settings.resources.is_tight()) ShareFreedBuffers();
+}
 
 Session::Session(Workspace& in, RunStamp stamp, const std::string& job_name)
     : workspace(in),

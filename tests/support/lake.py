@@ -101,9 +101,9 @@ def _client(server):
 
 
 class S3Lake(_Lake):
-    def __init__(self, server, bucket=None):
+    def __init__(self, server, bucket=None, port=None):
         self.bucket = bucket or f"lake-{uuid.uuid4().hex[:12]}"
-        self.environment = server.environment()
+        self.environment = server.environment(port)
         self._client = _client(server)
         self._client.create_bucket(Bucket=self.bucket)
 

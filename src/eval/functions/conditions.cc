@@ -74,8 +74,16 @@ Functions ConditionFunctions() {
             [](Call& call) { return call.Expand("if($1 = $2, NULL, $1)"); }),
       Defined(kSpark, "nullifzero", "col", "nullif($1, 0)"),
       Defined(kSpark, "zeroifnull", "col", "coalesce($1, 0)"),
-      Defined(kSpark, "nanvl", "col1:float, col2:float", "if(isnan($1), $2, $1)"),
-      Defined(kSpark, "nanvl", "col1:double, col2:double", "if(isnan($1), $2, $1)"),
+      Built(kSpark, "nanvl", "col1, col2",
+            [](Call& call) {
+              const auto is_float = [&](size_t i) { return call.type(i).kind == Kind::kFloat; };
+              const Field type = Scalar(
+                  is_float(0) && (is_float(1) || call.type(1).kind == Kind::kNull) ? Kind::kFloat
+                                                                                   : Kind::kDouble);
+              call.Coerce(0, type);
+              call.Coerce(1, type);
+              return call.binder.Expand("if(isnan($1), $2, $1)", call.args);
+            }),
       Built(kBoth, "greatest least", "col1, col2, *cols", Extreme),
       Built(kAthena, "try", "value",
             [](Call& call) {

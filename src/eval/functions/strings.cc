@@ -357,7 +357,7 @@ Functions StringFunctions() {
                  return static_cast<int32_t>(EditDistance(CodePoints(left), CodePoints(right)));
                }),
       Defined(kSpark, "levenshtein", "left:string, right:string, threshold:int",
-              "if(levenshtein($1, $2) > $3, -1, levenshtein($1, $2))"),
+              "if(levenshtein($1, $2) > coalesce($3, 0), -1, levenshtein($1, $2))"),
       Defined(kAthena, "levenshtein_distance", "left:string, right:string",
               "CAST(levenshtein($1, $2) AS BIGINT)"),
       Computed(kBoth, "soundex", "col", [](Text text) { return Soundex(text); }),

@@ -218,6 +218,7 @@ class LeadersSource : public DerivedSource {
               {.consumer = leaders.get(), .label = "reading " + input.source().name()});
       return [leaders, scan] { return leaders->Next(); };
     } catch (const OverBudget&) {
+      ReturnFreedBuffers();
       return [feed = std::shared_ptr(leaves.Open(inputs()[1], Feed::kAnyOrder))] {
         return Ready(feed->Next());
       };
