@@ -8,13 +8,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import bookmarks, files, postgres, queries
+from bench import bookmarks, files, postgres, queries, transforms
 from bench.shapes import SHAPES
 
 BENCHMARKS = {
     "files": files.partitioned,
     "postgres": postgres.load,
     "dataframes": queries.dataframes,
+    "transforms": transforms.transforms,
     "one-partition": queries.one_partition,
     "three-rows": files.three_rows,
     "memory": files.memory,
@@ -34,6 +35,7 @@ def main() -> None:
     options = parser.parse_args()
     options.shapes = [s for s in SHAPES if options.shape is None or s.name in options.shape]
     os.environ.update(JAVA_HOME=f"{sys.prefix}/lib/jvm", SPARK_LOCAL_IP="127.0.0.1")
+    os.environ.update(PYSPARK_PYTHON=sys.executable)
     for name in options.names or BENCHMARKS:
         with tempfile.TemporaryDirectory(prefix="mastic-bench-", dir=options.parent) as folder:
             options.folder = Path(folder)

@@ -30,15 +30,16 @@ class DataFrameCase:
             path = self.source / name / f"data.{file_format}"
             duckdb.sql(f"COPY ({shape.query(int(shape.rows * scale))}) TO '{path}'")
 
-    def commands(self, job: str) -> dict[str, Command]:
+    def commands(
+        self, job: str, ours: str = "dataframe_jobs.py", sparks: str = "dataframe_jobs.py"
+    ) -> dict[str, Command]:
         self._digests.clear()
         schemas = json.dumps({name: shape.schema for name, shape in TABLES.items()})
         arguments = (job, self.format, self.source, self.target, schemas)
-        script = JOBS / "dataframe_jobs.py"
         return {
-            "mastic": [BIN / "mastic", "run", script, *arguments, "--home", self.home],
+            "mastic": [BIN / "mastic", "run", JOBS / ours, *arguments, "--home", self.home],
             "duckdb": [sys.executable, JOBS / "duckdb_dataframe_jobs.py", *arguments],
-            "spark": [sys.executable, script, *arguments],
+            "spark": [sys.executable, JOBS / sparks, *arguments],
         }
 
     def reset(self) -> None:

@@ -63,11 +63,11 @@ def test_history(world, lake):
     ("script", "message"),
     [
         ("read().toDF().rdd.map(str)", "RDD.map is not supported"),
-        ("Join.apply()", "Join.apply is not supported"),
+        ("read().mapPartitions(str)", "DynamicFrame.mapPartitions is not supported"),
         ("glue.spark_session.readStream", "SparkSession.readStream is not supported"),
         ("from pyspark.ml import Pipeline", "pyspark.ml is not supported"),
-        ("import awsgluedq.transforms", "awsgluedq is not supported"),
-        ("""read(exclusions='["*.tmp"]')""", "The option exclusions is not supported"),
+        ("import awsglueml.transforms", "awsglueml is not supported"),
+        ("read(attachFilename='file')", "The option attachFilename is not supported"),
         (
             "glue.getSource('dynamodb').getFrame()",
             'The connection type "dynamodb" is not supported',

@@ -54,7 +54,7 @@ def _stop(_number: int, _frame: object) -> None:
 
 def _execute(argv: list[str]) -> None:
     """Runs the script as Python itself would, and waits for its threads."""
-    path = os.path.abspath(argv[0])
+    path = runtime.local_file(argv[0])
     sys.argv = argv
     sys.path.insert(1, os.path.dirname(path))
     module = sys.modules["__main__"] = ModuleType("__main__")

@@ -8,7 +8,7 @@ import sys
 
 from mastic import _native
 from mastic.aws_guard import keep_away_from_aws
-from mastic.errors import MasticError
+from mastic.errors import MasticError, NotFoundError
 from mastic.unsupported import MissingModuleFinder
 
 COMPAT_FOLDER = os.path.join(os.path.dirname(__file__), "compat")
@@ -32,6 +32,31 @@ def enter(run: _native.Run) -> None:
     if run.s3_root:
         keep_away_from_aws()
     run.recover()
+    for path in filter(None, (run.argument("--extra-py-files") or "").split(",")):
+        add_modules(path.strip())
+
+
+def local_file(path: str) -> str:
+    """The file itself if it is on this machine, else a copy that lasts as long as the process."""
+    local = current_run().local_path(path)
+    if local is None:
+        import shutil
+        import tempfile
+
+        content = current_run().fetch(path)
+        folder = tempfile.mkdtemp(prefix="mastic-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        with open(local := os.path.join(folder, os.path.basename(path)), "wb") as copy:
+            copy.write(content)
+    if not os.path.isfile(local):
+        raise NotFoundError(f"There is no file at {path}")
+    return local
+
+
+def add_modules(path: str) -> None:
+    """Makes a module, or a zip or wheel of modules, importable."""
+    local = local_file(path)
+    sys.path.insert(1, os.path.dirname(local) if local.endswith(".py") else local)
 
 
 def activate(*arguments: str) -> None:

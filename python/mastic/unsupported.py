@@ -35,16 +35,3 @@ class NamesWhatIsMissing:
 
     def __getattr__(self, name: str) -> object:
         raise missing(type(self).__name__, name)
-
-
-def placeholder(name: str) -> type:
-    """A class that scripts can import, and that fails once it is used."""
-
-    class Unusable(type):
-        def __getattr__(cls, member: str) -> object:
-            raise missing(name, member)
-
-        def __call__(cls, *args: object, **kwargs: object) -> object:
-            raise missing(name, "__call__")
-
-    return Unusable(name, (), {})

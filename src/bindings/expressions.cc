@@ -11,13 +11,6 @@
 namespace mastic {
 namespace {
 
-/// The engine's threads may be the last to let go of a UDF.
-void ReleaseWithGil(PyObject* object) {
-  if (!nb::is_alive()) return;
-  const nb::gil_scoped_acquire gil;
-  Py_DECREF(object);
-}
-
 Column CallForEachRow(nb::handle function, const Field& type,
                       std::span<const Column* const> arguments, int64_t rows, Tally& tally) {
   std::vector<ObjectMaker> makers;
@@ -39,8 +32,7 @@ Column CallForEachRow(nb::handle function, const Field& type,
 /// A call of the function without arguments.
 ExprPtr UdfCall(const std::string& name, nb::handle function, nb::handle return_type) {
   const Field type = AllNullable(FieldOf(return_type));
-  const auto call = [name, type,
-                     held = std::shared_ptr<PyObject>(function.inc_ref().ptr(), ReleaseWithGil)](
+  const auto call = [name, type, held = HoldObject(function)](
                         std::span<const Column* const> arguments, int64_t rows, Tally& tally) {
     const nb::gil_scoped_acquire gil;
     try {

@@ -1,29 +1,23 @@
-// Runs, and the methods of DynamicFrames.
+// Runs, and the methods of DynamicFrames that use their rows.
 
 #include <nlohmann/json.hpp>
 
 #include "bindings/handles.h"
 #include "engine/connectors.h"
 #include "engine/write.h"
+#include "frame/glue_schema.h"
 #include "frame/type_names.h"
 #include "storage/uri.h"
 
 namespace mastic {
 
 void BindFrame(nb::module_& module) {
-  using MappingTuples = std::vector<std::tuple<std::string, std::string, std::string, std::string>>;
-  nb::class_<FrameHandle>(module, "Frame")
-      .def("apply_mapping",
-           [](const FrameHandle& self, const MappingTuples& tuples, bool case_sensitive) {
-             std::vector<Mapping> mappings;
-             for (const auto& tuple : tuples)
-               mappings.push_back(std::make_from_tuple<Mapping>(tuple));
-             return FrameHandle{self.run,
-                                self.frame->Then(MakeApplyMapping(mappings, case_sensitive))};
-           })
+  nb::class_<FrameHandle> frame(module, "Frame");
+  BindTransforms(frame);
+  frame
       .def("with_file_count",
            [](const FrameHandle& self, int files, bool spread) {
-             return FrameHandle{self.run, self.frame->WithFileCount({files, spread})};
+             return self.With(self.frame->WithFileCount({files, spread}));
            })
       .def(
           "count", [](const FrameHandle& self) { return self.frame->Count(); }, WithoutGil())
@@ -32,6 +26,10 @@ void BindFrame(nb::module_& module) {
           WithoutGil())
       .def(
           "schema_tree", [](const FrameHandle& self) { return SchemaTree(self.frame->Schema()); },
+          WithoutGil())
+      .def(
+          "schema_json",
+          [](const FrameHandle& self) { return PrintGlueSchema(self.frame->Schema()); },
           WithoutGil())
       .def(
           "show", [](const FrameHandle& self, int64_t rows) { return self.frame->Show(rows); },
@@ -68,12 +66,30 @@ void BindRun(nb::module_& module) {
              return root.empty() ? std::nullopt
                                  : std::optional(root + uri.substr(uri.find('/') + 1));
            })
+      .def("fetch",
+           [](JobRun& self, const std::string& path) {
+             const std::string uri = NormalUri(path);
+             const std::string bytes =
+                 (nb::gil_scoped_release(), self.session().workspace.storage.ReadWhole(uri));
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("argument",
+           [](JobRun& self, const std::string& flag) { return self.arguments().Find(flag); })
+      .def(
+          "jdbc_conf",
+          [](JobRun& self, const std::string& name) {
+            auto conf = JdbcConf(self.session(), name);
+            self.AddSecret(conf.at("password"));
+            return conf;
+          },
+          WithoutGil())
       .def_prop_ro("threads", [](JobRun& self) { return self.session().resources().threads; })
       .def_prop_ro("initialized", &JobRun::initialized)
       .def("recover", &JobRun::Recover, WithoutGil())
       .def("init", &JobRun::Init, WithoutGil())
       .def("commit", &JobRun::Commit, WithoutGil())
       .def("finish", &JobRun::Finish, nb::arg("error").none())
+      .def("note", [](JobRun& self, const std::string& text) { self.session().report.Note(text); })
       .def("redact", &JobRun::Redact)
       .def("read",
            [](const std::shared_ptr<JobRun>& self, const nb::dict& call) {

@@ -28,24 +28,6 @@ std::string_view TextOf(nb::handle text) {
   return {bytes, static_cast<size_t>(size)};
 }
 
-/// The kind that PySpark infers. Any object that it knows nothing else of is a struct.
-Kind KindOf(nb::handle value) {
-  PyObject* object = value.ptr();
-  if (value.is_none()) return Kind::kNull;
-  if (PyUnicode_Check(object)) return Kind::kString;
-  if (PyLong_Check(object)) return PyBool_Check(object) ? Kind::kBoolean : Kind::kLong;
-  if (PyFloat_Check(object)) return Kind::kDouble;
-  if (PyTuple_Check(object)) return Kind::kStruct;
-  if (PyList_Check(object)) return Kind::kArray;
-  if (PyDict_Check(object)) return Kind::kMap;
-  if (PyBytes_Check(object) || PyByteArray_Check(object)) return Kind::kBinary;
-  if (std::string_view(Py_TYPE(object)->tp_name) == "decimal.Decimal") return Kind::kDecimal;
-  if (PyDateTimeAPI == nullptr) PyDateTime_IMPORT;
-  if (PyDateTime_Check(object)) return Kind::kTimestamp;
-  if (PyDate_Check(object)) return Kind::kDate;
-  return PyDelta_Check(object) ? Kind::kDayInterval : Kind::kStruct;
-}
-
 int64_t DaysOfDate(PyObject* date) {
   return DaysOf({PyDateTime_GET_YEAR(date), PyDateTime_GET_MONTH(date), PyDateTime_GET_DAY(date)});
 }
@@ -107,7 +89,7 @@ void PushText(nb::handle value, Kind kind, Column& to) {
   const auto text_of = [&](nb::handle part) {
     if (Py_EnterRecursiveCall("") != 0) throw nb::python_error();
     const std::shared_ptr<void> leave(nullptr, [](void* /*nothing*/) { Py_LeaveRecursiveCall(); });
-    part.is_none() ? parts.PushBytes("null") : PushText(part, KindOf(part), parts);
+    part.is_none() ? parts.PushBytes("null") : PushText(part, KindOfObject(part), parts);
     return std::string(parts.Bytes(parts.length - 1));
   };
   for (const nb::handle item : value)
@@ -228,7 +210,7 @@ Field NewType(Kind kind) {
 void Infer(nb::handle value, Field& type, int depth) {
   if (depth > kMaxNesting)
     throw BadInput("The values nest deeper than the limit of {}", kMaxNesting);
-  const Kind kind = KindOf(value);
+  const Kind kind = KindOfObject(value);
   if (kind == Kind::kNull) return;
   if (kind != type.kind) {
     const bool as_text =
@@ -252,8 +234,25 @@ void Infer(nb::handle value, Field& type, int depth) {
 
 }  // namespace
 
+Kind KindOfObject(nb::handle value) {
+  PyObject* object = value.ptr();
+  if (value.is_none()) return Kind::kNull;
+  if (PyUnicode_Check(object)) return Kind::kString;
+  if (PyLong_Check(object)) return PyBool_Check(object) ? Kind::kBoolean : Kind::kLong;
+  if (PyFloat_Check(object)) return Kind::kDouble;
+  if (PyTuple_Check(object)) return Kind::kStruct;
+  if (PyList_Check(object)) return Kind::kArray;
+  if (PyDict_Check(object)) return Kind::kMap;
+  if (PyBytes_Check(object) || PyByteArray_Check(object)) return Kind::kBinary;
+  if (std::string_view(Py_TYPE(object)->tp_name) == "decimal.Decimal") return Kind::kDecimal;
+  if (PyDateTimeAPI == nullptr) PyDateTime_IMPORT;
+  if (PyDateTime_Check(object)) return Kind::kTimestamp;
+  if (PyDate_Check(object)) return Kind::kDate;
+  return PyDelta_Check(object) ? Kind::kDayInterval : Kind::kStruct;
+}
+
 void PushObject(nb::handle value, Column& to, Tally* misfits) {
-  const Kind kind = KindOf(value);
+  const Kind kind = KindOfObject(value);
   if (kind == Kind::kNull && !to.nullable && misfits == nullptr)
     throw nb::value_error(
         fmt::format("[FIELD_NOT_NULLABLE] The field {} is not nullable, but is given None", to.name)
@@ -273,7 +272,7 @@ void PushObject(nb::handle value, Column& to, Tally* misfits) {
 void InferRecordType(nb::handle record, Field& schema) { InferFields(record, schema, 0); }
 
 Column LiteralValue(nb::handle value) {
-  Field type = NewType(KindOf(value));
+  Field type = NewType(KindOfObject(value));
   if (IsNested(type.kind))
     throw nb::type_error(fmt::format("[UNSUPPORTED_FEATURE.LITERAL_TYPE] A {} cannot be a literal",
                                      TextOf(nb::inst_name(value)))

@@ -9,6 +9,9 @@ namespace mastic {
 
 // Python's values as PySpark takes them. All of this needs the GIL.
 
+/// The kind that PySpark infers. Any object that it knows nothing else of is a struct.
+Kind KindOfObject(nanobind::handle value);
+
 /// Appends a value to a column. If it does not fit the column's type, that raises TypeError or
 /// ValueError; or, given `misfits`, it is counted there and becomes null, as a UDF's result does.
 void PushObject(nanobind::handle value, Column& to, Tally* misfits = nullptr);

@@ -30,6 +30,14 @@ Json ToJson(nb::handle value, int depth) {
   return nb::cast<std::string>(nb::str(value));
 }
 
+std::shared_ptr<PyObject> HoldObject(nb::handle object) {
+  return {object.inc_ref().ptr(), [](PyObject* held) {
+            if (!nb::is_alive()) return;
+            const nb::gil_scoped_acquire gil;
+            Py_DECREF(held);
+          }};
+}
+
 nb::capsule ExportStream(std::vector<Column> parts) {
   auto stream = std::make_unique<ArrowArrayStream>();
   {

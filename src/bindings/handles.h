@@ -27,6 +27,9 @@ using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 struct FrameHandle {
   std::shared_ptr<JobRun> run;
   std::shared_ptr<Frame> frame;
+
+  FrameHandle With(std::shared_ptr<Frame> next) const { return {run, std::move(next)}; }
+  FrameHandle Then(TransformPtr step) const { return With(frame->Then(std::move(step))); }
 };
 
 struct RelationHandle {
@@ -48,7 +51,12 @@ Json ToJson(nb::handle value, int depth = 0);
 /// The Arrow stream of struct columns of one type. Call it with the GIL.
 nb::capsule ExportStream(std::vector<Column> parts);
 
+/// A reference that any thread may let go of.
+std::shared_ptr<PyObject> HoldObject(nb::handle object);
+
+void BindTransforms(nb::class_<FrameHandle>& frame);
 void BindFrame(nb::module_& module);
+void BindQuality(nb::module_& module);
 void BindRun(nb::module_& module);
 void BindExpressions(nb::module_& module);
 void BindRelation(nb::module_& module);

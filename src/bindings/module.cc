@@ -42,6 +42,7 @@ NB_MODULE(_native, module) {
   nanobind::register_exception_translator(mastic::TranslateError);
   mastic::BindFrame(module);
   mastic::BindRun(module);
+  mastic::BindQuality(module);
   mastic::BindExpressions(module);
   mastic::BindRelation(module);
   mastic::BindSpark(module);

@@ -37,58 +37,69 @@ int64_t InOwnZone(int64_t micros) {
 
 }  // namespace
 
-ObjectMaker::ObjectMaker(const Column& column) : column_(column) {
+ObjectMaker::ObjectMaker(const Column& column, Structs structs)
+    : column_(&column), structs_(structs) {
+  // Interned, so that the names in a function's code find their keys by identity.
+  PyObject* name = nb::str(column.name.data(), column.name.size()).release().ptr();
+  PyUnicode_InternInPlace(&name);
+  name_ = nb::steal(name);
   if (column.kind >= Kind::kDate && column.kind <= Kind::kDayInterval && PyDateTimeAPI == nullptr)
     PyDateTime_IMPORT;
   if (column.kind == Kind::kMonthInterval)
     throw Unsupported("Python has no type for an interval of months").Hint("Cast it to a number.");
   if (column.kind == Kind::kDecimal) class_ = nb::module_::import_("decimal").attr("Decimal");
-  if (column.kind == Kind::kStruct) class_ = nb::module_::import_("pyspark.sql.row").attr("Row");
+  if (column.kind == Kind::kStruct)
+    class_ = structs == kRows
+                 ? nb::module_::import_("pyspark.sql.row").attr("Row")
+                 : nb::module_::import_("awsglue.dynamic_record").attr("DynamicRecord");
   children_.reserve(column.children.size());
-  for (const Column& child : column.children) {
-    children_.emplace_back(child);
-    field_names_.append(nb::str(child.name.data(), child.name.size()));
-  }
+  for (const Column& child : column.children)
+    field_names_.append(children_.emplace_back(child, structs).name_);
+}
+
+void ObjectMaker::KeepFields(const std::function<bool(const std::string&)>& keep) {
+  std::erase_if(children_, [&](const ObjectMaker& field) { return !keep(field.column_->name); });
 }
 
 nb::object ObjectMaker::operator()(int64_t row) const {
-  if (column_.IsNull(row)) return nb::none();
-  switch (column_.kind) {
-    case Kind::kBoolean: return nb::bool_(column_.Value<bool>(row));
+  if (column_->IsNull(row)) return nb::none();
+  switch (column_->kind) {
+    case Kind::kBoolean: return nb::bool_(column_->Value<bool>(row));
     case Kind::kFloat:
-    case Kind::kDouble: return nb::float_(column_.Floating(row));
-    case Kind::kString: return nb::str(column_.Bytes(row).data(), column_.Bytes(row).size());
-    case Kind::kBinary: return nb::bytes(column_.Bytes(row).data(), column_.Bytes(row).size());
-    case Kind::kTimestamp: return MakeDateTime(InOwnZone(column_.Integer(row)));
-    case Kind::kTimestampNtz: return MakeDateTime(column_.Integer(row));
-    case Kind::kStruct: return MakeRow(row);
+    case Kind::kDouble: return nb::float_(column_->Floating(row));
+    case Kind::kString: return nb::str(column_->Bytes(row).data(), column_->Bytes(row).size());
+    case Kind::kBinary: return nb::bytes(column_->Bytes(row).data(), column_->Bytes(row).size());
+    case Kind::kTimestamp: return MakeDateTime(InOwnZone(column_->Integer(row)));
+    case Kind::kTimestampNtz: return MakeDateTime(column_->Integer(row));
+    case Kind::kStruct: return structs_ == kRows ? MakeRow(row) : MakeRecord(row);
+    case Kind::kChoice: return children_[&column_->Chosen(row) - column_->children.data()](row);
     case Kind::kDecimal: {
       std::array<char, kMaxPrintedBytes> digits{};
       return class_(
-          nb::str(digits.data(), PrintFixed(column_, row, digits.data()) - digits.data()));
+          nb::str(digits.data(), PrintFixed(*column_, row, digits.data()) - digits.data()));
     }
     case Kind::kDate: {
-      const CivilDate date = CivilOf(column_.Integer(row));
+      const CivilDate date = CivilOf(column_->Integer(row));
       return Checked(PyDate_FromDate(date.year, date.month, date.day));
     }
     case Kind::kDayInterval: {
-      const int64_t micros = column_.Integer(row);
+      const int64_t micros = column_->Integer(row);
       return Checked(PyDelta_FromDSU(DayOf(micros), TimeOfDay(micros) / kMicrosPerSecond,
                                      TimeOfDay(micros) % kMicrosPerSecond));
     }
     case Kind::kArray: {
       nb::list elements;
-      for (int32_t i = column_.Offset(row); i < column_.Offset(row + 1); ++i)
+      for (int32_t i = column_->Offset(row); i < column_->Offset(row + 1); ++i)
         elements.append(children_[0](i));
       return elements;
     }
     case Kind::kMap: {
       nb::dict entries;
-      for (int32_t i = column_.Offset(row); i < column_.Offset(row + 1); ++i)
+      for (int32_t i = column_->Offset(row); i < column_->Offset(row + 1); ++i)
         entries[children_[0](i)] = children_[1](i);
       return entries;
     }
-    default: return nb::int_(column_.Integer(row));
+    default: return nb::int_(column_->Integer(row));
   }
 }
 
@@ -101,6 +112,17 @@ nb::object ObjectMaker::MakeRow(int64_t row) const {
     PyTuple_SET_ITEM(made.ptr(), i, children_[i](row).release().ptr());
   if (PyObject_GenericSetAttr(made.ptr(), kFields, field_names_.ptr()) != 0)
     throw nb::python_error();
+  return made;
+}
+
+nb::object ObjectMaker::MakeRecord(int64_t row) const {
+  nb::object made =
+      Checked(PyDict_Type.tp_new(reinterpret_cast<PyTypeObject*>(class_.ptr()), nullptr, nullptr));
+  for (const ObjectMaker& field : children_) {
+    if (field.column_->present.Get(row) &&
+        PyDict_SetItem(made.ptr(), field.name_.ptr(), field(row).ptr()) != 0)
+      throw nb::python_error();
+  }
   return made;
 }
 

@@ -2,6 +2,8 @@
 
 #include <nanobind/nanobind.h>
 
+#include <functional>
+
 #include "frame/column.h"
 
 namespace mastic {
@@ -11,18 +13,26 @@ namespace mastic {
 /// Makes Python's objects of a column's values. The column must outlive it.
 class ObjectMaker {
  public:
-  explicit ObjectMaker(const Column& column);
+  /// What structs become: Rows, or DynamicRecords without their absent fields.
+  enum Structs { kRows, kRecords };
 
-  /// Structs are Rows, and timestamps are in the process's own zone.
+  explicit ObjectMaker(const Column& column, Structs structs = kRows);
+
+  /// Timestamps are in the process's own zone.
   nanobind::object operator()(int64_t row) const;
+  /// Leaves the other fields out of the records.
+  void KeepFields(const std::function<bool(const std::string&)>& keep);
 
  private:
   nanobind::object MakeRow(int64_t row) const;
+  nanobind::object MakeRecord(int64_t row) const;
 
-  const Column& column_;
+  const Column* column_;
+  Structs structs_;
   std::vector<ObjectMaker> children_;
-  /// Decimal or Row.
+  /// Decimal, Row or DynamicRecord.
   nanobind::object class_;
+  nanobind::object name_;
   nanobind::list field_names_;
 };
 

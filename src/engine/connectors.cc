@@ -67,11 +67,15 @@ Endpoint Resolve(Session& session, const Json& request) {
   return endpoint;
 }
 
+Json PropertiesOf(Session& session, const std::string& connection) {
+  const Json reply = session.workspace.catalog->Call("GetConnection", {{"Name", connection}});
+  return reply.at("Connection").at("ConnectionProperties");
+}
+
 DatabaseAddress AddressOf(Session& session, const Options& options) {
   const std::string name = options.Text("connectionName");
-  if (name.empty()) return DatabaseAddress::From(options, Json::object());
-  const Json reply = session.workspace.catalog->Call("GetConnection", {{"Name", name}});
-  return DatabaseAddress::From(options, reply.at("Connection").at("ConnectionProperties"));
+  return DatabaseAddress::From(options,
+                               name.empty() ? Json::object() : PropertiesOf(session, name));
 }
 
 /// Keeps the request, less its passwords, so that `mastic bookmark` can open the source again.
@@ -125,6 +129,21 @@ std::shared_ptr<Source> OpenSource(Session& session, const Json& request) {
         source->name()));
   }
   return source;
+}
+
+std::map<std::string, std::string> JdbcConf(Session& session, const std::string& connection) {
+  const Json properties = PropertiesOf(session, connection);
+  const std::string url = properties.value("JDBC_CONNECTION_URL", "");
+  const size_t host = url.find("://");
+  if (!url.starts_with("jdbc:") || host == std::string::npos)
+    throw BadInput("The connection {} has no JDBC URL", connection);
+  if (properties.contains("SECRET_ID") && !properties.contains("PASSWORD"))
+    throw Unsupported("The connection {} has a SECRET_ID, which is not supported", connection);
+  return {{"vendor", SplitText(url, ':')[1]},
+          {"url", url.substr(0, url.find_first_of("/?;", host + 3))},
+          {"fullUrl", url},
+          {"user", properties.value("USERNAME", "")},
+          {"password", properties.value("PASSWORD", "")}};
 }
 
 bool DatabaseHasTable(Session& session, const Json& request) {

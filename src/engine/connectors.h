@@ -23,6 +23,9 @@ std::shared_ptr<Source> EmptySource(Session& session);
 
 std::unique_ptr<Sink> OpenSink(Session& session, const Json& request);
 
+/// A connection of the catalog, as extract_jdbc_conf gives it.
+std::map<std::string, std::string> JdbcConf(Session& session, const std::string& connection);
+
 /// Whether the table that a request for a database names exists.
 bool DatabaseHasTable(Session& session, const Json& request);
 

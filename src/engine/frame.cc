@@ -1,11 +1,13 @@
 #include "engine/frame.h"
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 
 #include "engine/pass.h"
 #include "frame/cast.h"
 #include "frame/json_printer.h"
+#include "transforms/fields.h"
 
 namespace mastic {
 namespace {
@@ -46,14 +48,13 @@ class Collector : public Consumer {
 
 }  // namespace
 
-Frame::Frame(std::shared_ptr<Source> source, std::vector<std::shared_ptr<const Transform>> steps,
-             FileCount file_count)
+Frame::Frame(std::shared_ptr<Source> source, std::vector<TransformPtr> steps, FileCount file_count)
     : source_(std::move(source)),
       steps_(std::move(steps)),
       file_count_(file_count),
       id_(++source_->session().last_id) {}
 
-std::shared_ptr<Frame> Frame::Then(std::shared_ptr<const Transform> step) const {
+std::shared_ptr<Frame> Frame::Then(TransformPtr step) const {
   auto steps = steps_;
   steps.push_back(std::move(step));
   return std::make_shared<Frame>(source_, std::move(steps), file_count_);
@@ -80,20 +81,27 @@ Projection Frame::Needs(const Projection& wanted) const {
   return needs;
 }
 
-void Frame::ApplySteps(Batch& batch, TaskLog& log) const {
-  for (const auto& step : steps_) step->Apply(batch, log);
+bool Frame::has_one_schema() const {
+  bool fixed = source_->has_fixed_schema();
+  for (const auto& step : steps_)
+    fixed = step->fixes_schema() || (fixed && !step->follows_values());
+  return fixed;
+}
+
+bool Frame::follows_values() const {
+  return std::ranges::any_of(steps_, &Transform::follows_values);
 }
 
 Field Frame::SchemaAfterSteps(const Field& input) const {
   Batch batch{MakeColumn(input)};
   TaskLog log;
-  ApplySteps(batch, log);
+  for (const auto& step : steps_) step->Apply(batch, log);
   return TypeOf(batch.records);
 }
 
 std::optional<Field> Frame::KnownSchema() const {
-  if (std::ranges::any_of(steps_, &Transform::fixes_schema)) return SchemaAfterSteps(MakeSchema());
-  if (source_->has_fixed_schema()) return EmptySchema();
+  if (has_one_schema())
+    return SchemaAfterSteps(source_->has_fixed_schema() ? source_->EmptySchema() : MakeSchema());
   const std::scoped_lock lock(mutex_);
   // With no rows, it is only what EmptySchema() offers in place of one.
   return count_ == 0 ? std::nullopt : schema_;
@@ -119,11 +127,13 @@ Field Frame::Schema() {
 }
 
 Field Frame::SchemaForQueries() {
-  if (std::ranges::any_of(steps_, &Transform::fixes_schema) || source_->has_fixed_schema())
-    return Schema();
+  if (has_one_schema()) return Schema();
   const std::unique_ptr<Scan> scan = source_->Plan({.replaces = Replaces::kYes});
-  if (const auto declared = scan->DeclaredSchema()) return SchemaAfterSteps(*declared);
-  if (scan->shows_frame()) return Schema();
+  if (const auto declared = follows_values() ? std::nullopt : scan->DeclaredSchema())
+    return SchemaAfterSteps(*declared);
+  // The scan of a query cannot tell whether its leaves give the rows that they show.
+  const auto shows_frame = [&](Source* leaf) { return scan->ScanOf(*leaf).shows_frame(); };
+  if (std::ranges::all_of(source_->Leaves(), shows_frame)) return Schema();
   return RunPass(*this, *scan, {.label = "finding the schema", .is_reported = false}).schema;
 }
 
@@ -139,6 +149,18 @@ std::string Frame::Show(int64_t rows) {
   });
   source_->UpdateUse([](Source::Use& use) { use.read = true; });
   return std::string(text.view());
+}
+
+Column Frame::FirstRows(int64_t rows) {
+  std::vector<Column> parts = {MakeColumn(MakeSchema())};
+  VisitFirstBatches(*this, *source_->Plan({}), [&](const Batch& batch) {
+    std::vector<int32_t> first(std::clamp<int64_t>(rows, 0, batch.rows()));
+    std::iota(first.begin(), first.end(), 0);
+    parts.push_back(TakeRows(batch.records, first));
+    return (rows -= batch.rows()) > 0;
+  });
+  MergeTypes(parts, "");
+  return Concatenate(std::move(parts));
 }
 
 std::vector<Column> Frame::Collect() {

@@ -30,11 +30,10 @@ struct FileCount {
 /// needs the rows. Safe from several threads.
 class Frame {
  public:
-  explicit Frame(std::shared_ptr<Source> source,
-                 std::vector<std::shared_ptr<const Transform>> steps = {},
+  explicit Frame(std::shared_ptr<Source> source, std::vector<TransformPtr> steps = {},
                  FileCount file_count = {});
 
-  std::shared_ptr<Frame> Then(std::shared_ptr<const Transform> step) const;
+  std::shared_ptr<Frame> Then(TransformPtr step) const;
   /// As coalesce and repartition change it.
   std::shared_ptr<Frame> WithFileCount(FileCount file_count) const;
   std::shared_ptr<Frame> WithLayout(FileCount file_count) const;
@@ -46,6 +45,8 @@ class Frame {
   Field SchemaForQueries();
   /// The first `rows` rows as JSON lines.
   std::string Show(int64_t rows);
+  /// The first `rows` rows, as a struct column.
+  Column FirstRows(int64_t rows);
   /// All rows in order, as columns that have the frame's schema.
   std::vector<Column> Collect();
   size_t PartitionCount();
@@ -55,7 +56,11 @@ class Frame {
   FileCount file_count() const { return file_count_; }
   /// What the source must read so that the steps can give `wanted`.
   Projection Needs(const Projection& wanted) const;
-  void ApplySteps(Batch& batch, TaskLog& log) const;
+  const std::vector<TransformPtr>& steps() const { return steps_; }
+  /// Whether the plan gives every batch the same schema.
+  bool has_one_schema() const;
+  /// Whether a step's types depend on values, so that no schema of the source tells the frame's.
+  bool follows_values() const;
   /// The schema if it is known without reading.
   std::optional<Field> KnownSchema() const;
   /// The schema when there are no rows.
@@ -64,7 +69,7 @@ class Frame {
 
  private:
   std::shared_ptr<Source> source_;
-  std::vector<std::shared_ptr<const Transform>> steps_;
+  std::vector<TransformPtr> steps_;
   FileCount file_count_;
   int64_t id_;
   mutable std::mutex mutex_;

@@ -33,9 +33,18 @@ struct Findings {
   }
 };
 
-Projection ToRead(const Frame& frame, const Projection& wanted) {
+Projection ToRead(const Frame& frame, const ErrorPolicy& errors, const Projection& wanted) {
   // A bad record is kept whole.
-  return frame.source().session().flags.keep_bad_records ? Projection() : frame.Needs(wanted);
+  return errors.keeps_any() ? Projection() : frame.Needs(wanted);
+}
+
+/// Leaves the log as the source needs it.
+void ApplySteps(const Frame& frame, ErrorPolicy& errors, Batch& batch, TaskLog& log) {
+  for (size_t i = 0; i < frame.steps().size(); ++i) {
+    errors.Enter(i + 1, log);
+    frame.steps()[i]->Apply(batch, log);
+  }
+  errors.Enter(0, log);
 }
 
 /// A misspelt name would otherwise give a column of nulls without a word.
@@ -46,7 +55,8 @@ void NoteMissingFields(const Frame& frame, const Field& source_schema) {
     seen.insert(Lower(field.name.substr(0, field.name.find('.'))));
   }
   std::vector<std::string> missing;
-  const Projection needs = frame.Needs({});
+  // Later steps may name fields that earlier ones make.
+  const Projection needs = frame.steps().empty() ? Projection() : frame.steps()[0]->Needs({});
   for (const auto& [name, part] : needs.fields) {
     if (!seen.contains(name) && name.find('.') == std::string::npos) missing.push_back(name);
   }
@@ -63,7 +73,8 @@ class Pass {
         scan_(scan),
         options_(options),
         session_(frame.source().session()),
-        projection_(ToRead(frame, options.wanted)),
+        errors_(frame, options.observe_bad_record),
+        projection_(ToRead(frame, errors_, options.wanted)),
         sequencer_(session_.resources().reorder_bytes(),
                    options.consumer != nullptr && options.consumer->needs_order()),
         progress_(scan.task_count() == kUnknownTasks ? "" : options.label, scan.task_count()) {}
@@ -98,6 +109,7 @@ class Pass {
     const auto found = std::make_shared<Findings>();
     TaskLog log = session_.NewTaskLog();
     log.task = task;
+    errors_.Enter(0, log);
     if (lane != nullptr) lane->StartTask(task);
     scan_.Run(task, projection_, log, [&](Batch batch) {
       CheckStop();
@@ -105,7 +117,7 @@ class Pass {
       found->result.rows_read += batch.rows();
       progress_.AddRows(batch.rows());
       MergeType(batch.records, found->source_schema);
-      frame_.ApplySteps(batch, log);
+      ApplySteps(frame_, errors_, batch, log);
       if (batch.rows() == 0) return;
       found->result.rows += batch.rows();
       const bool changed = MergeType(batch.records, found->result.schema);
@@ -138,6 +150,7 @@ class Pass {
   Scan& scan_;
   const PassOptions& options_;
   Session& session_;
+  ErrorPolicy errors_;
   Projection projection_;
   Sequencer sequencer_;
   Progress progress_;
@@ -166,14 +179,16 @@ PassResult RunPass(const Frame& frame, Scan& scan, const PassOptions& options) {
 
 void VisitFirstBatches(const Frame& frame, Scan& scan,
                        const std::function<bool(const Batch&)>& visit) {
-  const Projection projection = ToRead(frame, {});
+  ErrorPolicy errors(frame);
+  const Projection projection = ToRead(frame, errors, {});
   TaskLog log = frame.source().session().NewTaskLog();
+  errors.Enter(0, log);
   try {
     for (size_t task = 0; scan.Prepare(task); ++task) {
       log.task = task;
       log.rows_numbered.clear();
       scan.Run(task, projection, log, [&](Batch batch) {
-        frame.ApplySteps(batch, log);
+        ApplySteps(frame, errors, batch, log);
         if (batch.rows() > 0 && !visit(batch)) throw LeaveTask();
       });
     }

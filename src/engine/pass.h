@@ -6,6 +6,7 @@
 #include <string>
 
 #include "engine/consumer.h"
+#include "engine/error_records.h"
 #include "engine/frame.h"
 
 namespace mastic {
@@ -19,6 +20,7 @@ struct PassOptions {
   /// For the progress line.
   std::string label;
   bool is_reported = true;
+  ErrorPolicy::Observer observe_bad_record;
 };
 
 struct SchemaOutgrown {};

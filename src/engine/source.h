@@ -102,6 +102,9 @@ class Source {
   Use use() const;
   void UpdateUse(const std::function<void(Use&)>& update);
 
+  /// Set once the script has asked for its bad records.
+  std::atomic<bool> keeps_bad_records = false;
+
  private:
   Session& session_;
   int64_t id_;

@@ -13,7 +13,8 @@ namespace {
 
 /// The schema of the first rows. It is mostly the schema of all, which spares a pass.
 Field GuessSchema(const Frame& frame, Scan& scan) {
-  if (const auto likely = scan.LikelySchema()) return frame.SchemaAfterSteps(*likely);
+  if (const auto likely = frame.follows_values() ? std::nullopt : scan.LikelySchema())
+    return frame.SchemaAfterSteps(*likely);
   constexpr int kBatches = 8;
   Field schema = MakeSchema();
   int batches = 0;
@@ -48,16 +49,24 @@ class Writing {
       slot_ = job_.slots.Claim(identity, frame_.id());
       ResolveSlot(session_, slot_, sink_);
     }
-    const std::unique_ptr<Scan> scan = frame_.source().Plan({slot_, sink_.replaces()});
+    std::unique_ptr<Scan> scan = frame_.source().Plan({slot_, sink_.replaces()});
     const bool has_no_tasks = std::ranges::all_of(
         bookmarked_, [&](Source* leaf) { return scan->ScanOf(*leaf).task_count() == 0; });
     if (has_no_tasks && (LeavesTargetAlone() || WasDelivered(*scan))) return NoteNoInput();
     if (!sink_.needs_schema()) return Attempt(*scan, std::nullopt);
     const std::optional<Field> known = frame_.KnownSchema();
+    // The scan of a query runs only once, so each pass gets its own.
+    const auto next_scan = [&]() -> Scan& {
+      if (scan->task_count() == kUnknownTasks)
+        scan = frame_.source().Plan({slot_, sink_.replaces()});
+      return *scan;
+    };
     try {
-      Attempt(*scan, known ? *known : GuessSchema(frame_, *scan));
+      const Field schema = known ? *known : GuessSchema(frame_, *scan);
+      Attempt(known ? *scan : next_scan(), schema);
     } catch (const SchemaOutgrown&) {
-      Attempt(*scan, RunPass(frame_, *scan, {.label = "finding the schema"}).schema);
+      const Field schema = RunPass(frame_, next_scan(), {.label = "finding the schema"}).schema;
+      Attempt(next_scan(), schema);
     }
   }
 

@@ -29,6 +29,8 @@ struct Batch {
   const RowOrigin* origin = nullptr;
   /// Each row's place in the origin, rising: a byte offset in text, else a row number.
   std::vector<int64_t> positions;
+  /// Whether the types were found from the values, as in JSON, rather than declared.
+  bool types_follow_values = false;
 
   int64_t rows() const { return records.length; }
   std::string Locate(int64_t row) const { return origin->Locate(positions[row]); }

@@ -19,10 +19,8 @@ namespace {
 
 std::string ScriptPath(const std::string& script) {
   if (script.empty()) return "";
-  const std::string path = NormalUri(script);
-  if (IsS3(path))
-    throw Unsupported("Scripts on S3 are not supported")
-        .Hint("Download the script, and give its path.");
+  std::string path = NormalUri(script);
+  if (IsS3(path)) return path;
   if (!std::filesystem::is_regular_file(path)) throw NotFound("There is no script at {}", path);
   return std::filesystem::canonical(path);
 }
@@ -94,6 +92,17 @@ JobRun::JobRun(Settings settings, const std::string& script, std::vector<std::st
     if (!arguments_.Find(flag)) argv_.insert(argv_.end(), {flag, value});
   }
   RunHistory(workspace_.home).Start(session_.run, name_, arguments_.Redacted());
+}
+
+std::string JobRun::Redact(std::string text) const {
+  const std::scoped_lock lock(secrets_mutex_);
+  for (const std::string& secret : secrets_) text = ReplaceAll(text, secret, "***");
+  return arguments_.Redact(std::move(text));
+}
+
+void JobRun::AddSecret(const std::string& secret) {
+  const std::scoped_lock lock(secrets_mutex_);
+  if (!secret.empty()) secrets_.insert(secret);
 }
 
 void JobRun::Recover() { RecoverDeadRuns(session_); }

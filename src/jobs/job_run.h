@@ -22,6 +22,7 @@ class JobRun {
   void Recover();
   /// The script's sys.argv: its path, the arguments, and those that Glue adds.
   const std::vector<std::string>& argv() const { return argv_; }
+  const Arguments& arguments() const { return arguments_; }
   Session& session() { return session_; }
   /// That of the script's SparkSession.
   SqlContext& sql() { return sql_; }
@@ -34,7 +35,9 @@ class JobRun {
   /// Ends the run, which failed if there is an `error`. Prints the closing report, and returns the
   /// process's exit code.
   int Finish(const std::optional<std::string>& error);
-  std::string Redact(std::string text) const { return arguments_.Redact(std::move(text)); }
+  std::string Redact(std::string text) const;
+  /// Has Redact() star out a password that the script was given.
+  void AddSecret(const std::string& secret);
 
  private:
   void CheckOwnScript() const;
@@ -51,6 +54,8 @@ class JobRun {
   std::optional<File> job_lock_;
   bool initialized_ = false;
   bool committed_ = false;
+  mutable std::mutex secrets_mutex_;
+  std::set<std::string> secrets_;
 };
 
 /// Takes the lock that a run of the job holds, or throws kConflict.

@@ -72,8 +72,8 @@ size_t CountPartitions(SqlContext& context, const Relation& relation) {
       ->PartitionCount();
 }
 
-Relation FromFrame(const FramePtr& frame) {
-  const Field schema = AllNullable(frame->SchemaForQueries());
+Relation FromFrame(const FramePtr& frame, const Field& found) {
+  const Field schema = AllNullable(found);
   Relation relation = ReadTable(
       LazyTable(frame->source().name(), schema, [frame] { return frame; }), WithoutChoices(schema));
   relation.file_count = frame->file_count();

@@ -23,7 +23,10 @@ int64_t CountRows(SqlContext& context, const Relation& relation);
 size_t CountPartitions(SqlContext& context, const Relation& relation);
 
 /// DynamicFrame.toDF: a choice becomes the struct of its alternatives. No rows are copied.
-Relation FromFrame(const FramePtr& frame);
+Relation FromFrame(const FramePtr& frame, const Field& found);
+inline Relation FromFrame(const FramePtr& frame) {
+  return FromFrame(frame, frame->SchemaForQueries());
+}
 
 /// The frame to write, or to make a DynamicFrame of. Throws if files could not hold its columns.
 FramePtr ToFrame(SqlContext& context, const Relation& relation);

@@ -1,5 +1,6 @@
 #include "storage/storage.h"
 
+#include "base/error.h"
 #include "storage/uri.h"
 
 namespace mastic {
@@ -15,6 +16,14 @@ Store& Storage::For(const std::string& uri) {
   const std::scoped_lock lock(mutex_);
   if (!s3_) s3_ = MakeS3Store(spool_folder_, resources_.request_threads());
   return *s3_;
+}
+
+std::string Storage::ReadWhole(const std::string& uri) {
+  const std::optional<ObjectInfo> object = For(uri).Stat(uri);
+  if (!object) throw NotFound("There is no file at {}", uri);
+  std::string bytes(object->size, '\0');
+  if (!bytes.empty()) For(uri).Open(*object)->ReadAt(0, bytes.data(), bytes.size());
+  return bytes;
 }
 
 }  // namespace mastic

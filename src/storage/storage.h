@@ -16,6 +16,7 @@ class Storage {
   Storage(std::string s3_root, std::string spool_folder, Resources resources);
 
   Store& For(const std::string& uri);
+  std::string ReadWhole(const std::string& uri);
 
  private:
   bool s3_is_local_;

@@ -1,12 +1,11 @@
 #include <algorithm>
-#include <map>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "frame/cast.h"
-#include "frame/json_printer.h"
 #include "frame/merge.h"
 #include "frame/type_names.h"
+#include "transforms/conversion.h"
 #include "transforms/transform.h"
 
 namespace mastic {
@@ -111,7 +110,7 @@ class ApplyMapping : public Transform {
     Column mapped = MakeColumn(MakeSchema());
     mapped.length = batch.rows();
     mapped.children.reserve(entries_.size());
-    std::map<int64_t, std::string> bad_rows;
+    BadRows bad_rows;
     std::vector<Column*> found;
     for (const Entry& entry : entries_) {
       found.clear();
@@ -124,25 +123,11 @@ class ApplyMapping : public Transform {
       }
       CastLosses losses;
       Place(Convert(entry, std::move(values), batch.rows(), losses), entry.target, mapped);
-      if (losses.unconvertible > 0) {
-        log.tally.Add(
-            fmt::format("ApplyMapping: values of {} that do not convert to {} became null",
-                        entry.label, KindName(entry.type.kind)),
-            losses.unconvertible, Excerpt(losses.sample));
-      }
-      for (const auto& [row, text] : losses.overflows) {
-        bad_rows.try_emplace(
-            row, fmt::format("The value {} of {} is too large for {}. Map it to a wider type", text,
-                             entry.label, HiveTypeName(entry.type)));
-      }
+      ReportLosses(losses, "ApplyMapping", entry.label, entry.type, log.tally, bad_rows);
     }
-    if (!bad_rows.empty()) {
-      const JsonPrinter printer(batch.records);
-      for (const auto& [row, cause] : bad_rows)
-        log.Reject({batch.origin, batch.positions[row], cause, may_move ? "" : printer.Text(row)});
-    }
-    batch.records = std::move(mapped);
-    if (!bad_rows.empty()) batch.Filter([&](int32_t row) { return !bad_rows.contains(row); });
+    std::swap(batch.records, mapped);
+    batch.types_follow_values = false;
+    RejectRows(bad_rows, /*input=*/mapped, batch, log);
   }
 
  private:
@@ -210,8 +195,7 @@ class ApplyMapping : public Transform {
 
 }  // namespace
 
-std::shared_ptr<Transform> MakeApplyMapping(const std::vector<Mapping>& mappings,
-                                            bool case_sensitive) {
+TransformPtr MakeApplyMapping(const std::vector<Mapping>& mappings, bool case_sensitive) {
   return std::make_shared<ApplyMapping>(mappings, case_sensitive);
 }
 

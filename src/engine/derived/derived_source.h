@@ -51,10 +51,10 @@ class DerivedSource : public Source {
   /// Starts to compute the rows. `leaves` outlives the stream.
   virtual BatchStream Open(LeafScans& leaves) = 0;
   virtual int64_t EstimatedRows(LeafScans& leaves);
+  const std::vector<FramePtr>& inputs() const { return inputs_; }
 
  protected:
   const Field& schema() const { return schema_; }
-  const std::vector<FramePtr>& inputs() const { return inputs_; }
 
  private:
   Field schema_;

@@ -14,10 +14,11 @@ namespace {
 FileSourceSettings CommonSourceSettings(const Options& options) {
   options.Accept({"groupFiles", "groupSize", "useS3ListImplementation", "maxBand", "maxFilesInBand",
                   "isFailFast"});
-  options.Refuse({"exclusions", "excludeStorageClasses"},
-                 "Name the files or folders to read in paths.");
+  options.Refuse({"excludeStorageClasses"}, "Name the files or folders to read in paths.");
   FileSourceSettings settings{.most_files = options.Integer("boundedFiles"),
                               .most_bytes = options.Integer("boundedSize")};
+  for (const std::string& pattern : options.List("exclusions"))
+    settings.exclusions.emplace_back(pattern);
   if (settings.most_files && settings.most_bytes)
     throw BadInput("Give boundedFiles or boundedSize, not both");
   if (settings.most_files.value_or(1) < 1 || settings.most_bytes.value_or(1) < 1)

@@ -24,7 +24,8 @@ void AddPartitionColumn(const std::string& key, const std::string& value, Column
 
 }  // namespace
 
-FileSet::FileSet(Session& session, std::vector<Location> locations)
+FileSet::FileSet(Session& session, std::vector<Location> locations,
+                 const std::vector<Glob>& exclusions)
     : session_(session), locations_(std::move(locations)) {
   Storage& storage = session.workspace.storage;
   remote_ = std::ranges::any_of(
@@ -52,6 +53,12 @@ FileSet::FileSet(Session& session, std::vector<Location> locations)
       session.report.Note(fmt::format("There are no files at {}.", uri));
     }
     for (ObjectInfo& object : listings[i].objects) {
+      const std::string_view below =
+          std::string_view(object.uri).substr(std::min(uri.size() + 1, object.uri.size()));
+      if (std::ranges::any_of(exclusions, [&](const Glob& glob) {
+            return glob.Matches(object.uri) || (!below.empty() && glob.Matches(below));
+          }))
+        continue;
       if (locations_.size() > 1 && !locations_[i].listed && !seen.insert(object.uri).second)
         continue;
       if (!IsUtf8(object.uri))

@@ -9,6 +9,7 @@
 #include "bookmarks/selection.h"
 #include "engine/session.h"
 #include "formats/reader.h"
+#include "storage/glob.h"
 
 namespace mastic {
 
@@ -27,7 +28,9 @@ struct Location {
 /// name.
 class FileSet : public PresentObjects {
  public:
-  FileSet(Session& session, std::vector<Location> locations);
+  /// Leaves out each file whose URI, or whose path below its location, matches an exclusion.
+  FileSet(Session& session, std::vector<Location> locations,
+          const std::vector<Glob>& exclusions = {});
 
   /// Leaves out the objects for which `keep` is false. Call before any Reader().
   void Retain(const std::vector<bool>& keep);

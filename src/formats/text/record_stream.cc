@@ -116,6 +116,7 @@ class RecordStream {
                 std::vector<int64_t>(starts_.size())};
     std::ranges::transform(starts_, batch.positions.begin(),
                            [&](const char* start) { return window_.OffsetOf(start); });
+    batch.types_follow_values = true;
     request_.EmitWanted(std::move(batch));
   }
 

@@ -1,7 +1,5 @@
 #include "sql/io/file_listing.h"
 
-#include <fnmatch.h>
-
 #include <filesystem>
 #include <ranges>
 
@@ -9,6 +7,7 @@
 #include "base/text.h"
 #include "catalog/partition_path.h"
 #include "formats/spark/spark_values.h"
+#include "storage/glob.h"
 #include "storage/uri.h"
 
 namespace mastic {
@@ -37,10 +36,6 @@ Names ExpandBraces(const std::string& pattern) {
   return patterns;
 }
 
-bool Matches(const std::string& pattern, const std::string& path) {
-  return fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME) == 0;
-}
-
 /// A file, and how much of its URI is the path that led to it.
 struct Found {
   ObjectInfo file;
@@ -56,12 +51,13 @@ std::vector<Found> Find(Storage& storage, const std::string& path) {
     const auto depth = std::ranges::count(pattern, '/');
     if (folder.empty() || folder == "s3:/")
       throw Unsupported("A wildcard cannot stand for a bucket or a top folder").At(path);
+    const auto glob = wildcard == std::string::npos ? std::nullopt : std::optional<Glob>(pattern);
     for (ObjectInfo& file : storage.For(folder).List(folder, /*recursive=*/true).objects) {
       size_t root_size = 0;
       for (int64_t slashes = 0;
            root_size < file.uri.size() && (file.uri[root_size] != '/' || slashes++ < depth);)
         ++root_size;
-      if (wildcard == std::string::npos || Matches(pattern, file.uri.substr(0, root_size)))
+      if (!glob || glob->Matches(file.uri.substr(0, root_size)))
         found.push_back({std::move(file), root_size});
     }
   }
@@ -83,13 +79,10 @@ std::function<bool(const ObjectInfo&)> FileFilter(const Options& options) {
       throw BadQuery("The option {} must be a time such as 2024-05-06T07:08:09", name);
     return given ? given->InstantIn(TimeZone::Named(options.Text("timeZone", "UTC"))) : otherwise;
   };
-  return [patterns = ExpandBraces(options.Text("pathGlobFilter", "*")),
-          after = time("modifiedAfter", -kNoEnd),
+  return [glob = Glob(options.Text("pathGlobFilter", "*")), after = time("modifiedAfter", -kNoEnd),
           before = time("modifiedBefore", kNoEnd)](const ObjectInfo& file) {
     const std::string name = file.uri.substr(file.uri.rfind('/') + 1);
-    return file.modified_micros > after && file.modified_micros < before &&
-           std::ranges::any_of(
-               patterns, [&](const std::string& pattern) { return Matches(pattern, name); });
+    return file.modified_micros > after && file.modified_micros < before && glob.Matches(name);
   };
 }
 

@@ -20,6 +20,7 @@ class QueryStep : public Transform {
   bool fixes_schema() const override { return true; }
 
   void Apply(Batch& batch, TaskLog& log) const override {
+    batch.types_follow_values = false;
     if (batch.rows() > 0) {
       Rows rows = Take(batch, log);
       for (const Pipeline::Step& step : pipeline_.steps) Run(step, rows, batch.positions, log);

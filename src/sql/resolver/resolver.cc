@@ -154,6 +154,12 @@ Relation Resolver::ResolveInPlace(const Query& query) const {
   }
 }
 
+Resolver Resolver::WithTable(const std::string& name, const Relation& relation) const {
+  Resolver inner = *this;
+  inner.named_.emplace_back(name, std::make_shared<Relation>(Qualified(relation, {name})));
+  return inner;
+}
+
 Relation Resolver::With(const Query& with) const {
   Resolver inner = *this;
   for (const QueryPtr& named : std::span(with.inputs).first(with.inputs.size() - 1)) {
@@ -180,9 +186,7 @@ Relation Resolver::Recursive(const Query& named) const {
   while (CountRows(*context_, rounds.back()) > 0) {
     if (rounds.size() > kMostRounds)
       throw BadInput("The recursive query does not end within the limit of {} rounds", kMostRounds);
-    Resolver step = *this;
-    step.named_.emplace_back(named.name[0],
-                             std::make_shared<Relation>(Qualified(rounds.back(), named.name)));
+    const Resolver step = WithTable(named.name[0], rounds.back());
     Relation next = WithNames(step.Resolve(*both.inputs[1]), ChildNames(start.Schema()));
     if (distinct) next = Combine({next, Combine(rounds, "union all")}, "except");
     rounds.push_back(Cached(*context_, next));

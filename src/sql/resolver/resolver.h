@@ -30,6 +30,8 @@ class Resolver {
 
   /// For a view that was written in another dialect, or in another database.
   Resolver ForView(Dialect dialect, const std::string& database) const;
+  /// For a query in which `name` stands for `relation`, as after WITH.
+  Resolver WithTable(const std::string& name, const Relation& relation) const;
   /// For a query that may use the columns of the one around it.
   Resolver Inside(RelationScope& outer) const;
 

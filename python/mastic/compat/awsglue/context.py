@@ -6,6 +6,7 @@ from awsglue.data_sink import DataFrameWriter, DataSink, DynamicFrameWriter
 from awsglue.data_source import DataFrameReader, DataSource, DynamicFrameReader
 from awsglue.dynamicframe import DynamicFrame
 from mastic.logger import Logger
+from mastic.runtime import current_run
 from pyspark.context import SparkContext
 from pyspark.sql import SparkSession, SQLContext
 
@@ -28,9 +29,20 @@ class GlueContext(SQLContext):
         self.create_dynamic_frame_from_catalog = self.create_dynamic_frame.from_catalog
         self.write_dynamic_frame_from_options = self.write_dynamic_frame.from_options
         self.write_dynamic_frame_from_catalog = self.write_dynamic_frame.from_catalog
+        self.write_dynamic_frame_from_jdbc_conf = self.write_dynamic_frame.from_jdbc_conf
+
+    def extract_jdbc_conf(
+        self, connection_name: str, catalog_id: str | None = None
+    ) -> dict[str, str]:
+        return current_run().jdbc_conf(connection_name)
 
     def get_logger(self) -> Logger:
         return Logger()
+
+    def _empty_frame(self, name: str, reason: str) -> DynamicFrame:
+        run = current_run()
+        run.note(reason)
+        return DynamicFrame(run.empty_frame(), self, name)
 
     def getSource(
         self,

@@ -70,6 +70,18 @@ class DynamicFrameWriter(NamesWhatIsMissing):
         sink = DataSink(self._context, additional_options, context=transformation_ctx, **names)
         return sink.writeFrame(frame)
 
+    def from_jdbc_conf(
+        self,
+        frame: DynamicFrame,
+        catalog_connection: str,
+        connection_options: Options | None = None,
+        redshift_tmp_dir: str = "",
+        transformation_ctx: str = "",
+        catalog_id: str | None = None,
+    ) -> None:
+        options = {**(connection_options or {}), "connectionName": catalog_connection}
+        self.from_options(frame, "jdbc", options, transformation_ctx=transformation_ctx)
+
 
 class DataFrameWriter(NamesWhatIsMissing):
     def __init__(self, glue_context: GlueContext) -> None:

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import sys
-
-from mastic.errors import UnsupportedError
-from mastic.runtime import current_run
+from mastic.runtime import add_modules, current_run
 from mastic.unsupported import NamesWhatIsMissing
 from pyspark.conf import RuntimeConfig, SparkConf, current_spark
 
@@ -83,13 +79,7 @@ class SparkContext(NamesWhatIsMissing):
         return Broadcast(value)
 
     def addPyFile(self, path: str) -> None:
-        """Makes a module or a zip of modules importable."""
-        local = current_run().local_path(path)
-        if local is None:
-            raise UnsupportedError("addPyFile from S3 is not supported. Download the file first.")
-        if not os.path.isfile(local):
-            raise FileNotFoundError(f"There is no file at {path}")
-        sys.path.insert(1, os.path.dirname(local) if local.endswith(".py") else local)
+        add_modules(path)
 
     def setLogLevel(self, logLevel: str) -> None:
         """There is no JVM log to adjust."""
