@@ -1,6 +1,7 @@
 """What surrounds a script: where it and its modules lie, connections, exclusions, fixtures."""
 
 import io
+import os
 import subprocess
 import sys
 import zipfile
@@ -9,7 +10,7 @@ import pytest
 
 from tests.support.marks import on_both_stores
 from tests.support.servers import PASSWORD
-from tests.support.world import ENABLE, ROOT, numbered
+from tests.support.world import ENABLE, ROOT, numbered, shown
 
 
 @on_both_stores
@@ -42,6 +43,16 @@ def test_exclusions(world, lake, patterns, ids):
     assert lake.ids("out/") == ids
     world.run(script.format([]), *ENABLE)
     assert lake.ids("out/") == [1, 2, 3, 4]
+
+
+def test_rows_name_their_file(world, lake):
+    lake.put_rows("in/a.json", numbered(1, 1))
+    os.utime(world.folder / "s3/lake/in/a.json", (0, 86400))
+    result = world.run("read(attachFilename='file', attachTimestamp='at').show()")
+    assert shown(result) == [
+        {"id": 1, "file": lake.uri("in/a.json"), "at": "1970-01-02 00:00:00.0"}
+    ]
+    world.run("read(attachFilename='id').show()", fails="already have a field id")
 
 
 def test_a_connection_gives_its_settings_and_takes_rows(world, lake, db):

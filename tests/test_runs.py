@@ -67,7 +67,7 @@ def test_history(world, lake):
         ("glue.spark_session.readStream", "SparkSession.readStream is not supported"),
         ("from pyspark.ml import Pipeline", "pyspark.ml is not supported"),
         ("import awsglueml.transforms", "awsglueml is not supported"),
-        ("read(attachFilename='file')", "The option attachFilename is not supported"),
+        ("read(withSchema='{}')", "The option withSchema is not supported"),
         (
             "glue.getSource('dynamodb').getFrame()",
             'The connection type "dynamodb" is not supported',

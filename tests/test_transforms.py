@@ -157,7 +157,8 @@ def test_relationalize(frame_of):
 
 def test_relationalized_tables_join_across_runs_and_retries(world, lake):
     script = """
-        tables = read().relationalize("root", "")
+        import time
+        tables = read().map(lambda r: {**r, "at": time.time()}).relationalize("root", "")
         write(tables["root"], "root/")
         crash_if_asked()
         write(tables["root_l"], "child/")

@@ -60,6 +60,12 @@ std::shared_ptr<Frame> Frame::Then(TransformPtr step) const {
   return std::make_shared<Frame>(source_, std::move(steps), file_count_);
 }
 
+std::shared_ptr<Frame> Frame::WithFirst(TransformPtr step) const {
+  auto steps = steps_;
+  steps.insert(steps.begin(), std::move(step));
+  return std::make_shared<Frame>(source_, std::move(steps), file_count_);
+}
+
 FileCount FileCount::Then(FileCount asked) const {
   if (asked.files < 1)
     throw BadInput("The number of partitions must be at least 1, not {}", asked.files);

@@ -34,6 +34,8 @@ class Frame {
                  FileCount file_count = {});
 
   std::shared_ptr<Frame> Then(TransformPtr step) const;
+  /// With a step that comes before all others.
+  std::shared_ptr<Frame> WithFirst(TransformPtr step) const;
   /// As coalesce and repartition change it.
   std::shared_ptr<Frame> WithFileCount(FileCount file_count) const;
   std::shared_ptr<Frame> WithLayout(FileCount file_count) const;

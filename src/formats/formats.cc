@@ -25,7 +25,7 @@ std::shared_ptr<ReadFormat> MakeReadFormat(const std::string& format, const Opti
   const std::string name = Lower(format);
   // Compression is recognised from a file's first bytes.
   options.Accept({"compressionType", "compression", "optimizePerformance"});
-  options.Refuse({"withSchema", "attachFilename", "attachTimestamp"}, "Remove it from the script.");
+  options.Refuse({"withSchema"}, "Call with_frame_schema on the frame instead.");
   if (name == "json") return MakeJsonReadFormat(options);
   if (name == "csv") return MakeCsvReadFormat(options, columns);
   if (name == "parquet" || name == "glueparquet") return MakeParquetReadFormat(options);

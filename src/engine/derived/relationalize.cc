@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "engine/derived/frames.h"
+#include "formats/reader.h"
 #include "frame/value_hash.h"
 #include "transforms/reshaping.h"
 
@@ -57,6 +58,38 @@ Level Descend(Level parent, const std::string& name) {
   return level;
 }
 
+/// Hashes the records as they were read, since later steps may add what differs from pass to pass,
+/// such as the time. A batch goes through all steps on one thread, which holds its hashes.
+class HashRecords : public Transform {
+ public:
+  Projection Needs(const Projection& /*later*/) const override { return {}; }
+
+  void Apply(Batch& batch, TaskLog& /*log*/) const override {
+    if (batch.rows() == 0) return;
+    positions_ = batch.positions;
+    hashes_ = HashValues(batch.records, HashBytes(batch.origin->uri()));
+    // A table's rows have keys, but no lasting positions.
+    if (dynamic_cast<const ObjectReader*>(batch.origin) != nullptr)
+      std::ranges::transform(hashes_, positions_, hashes_.begin(), HashPair);
+  }
+
+  /// For what has become of the last batch.
+  static std::vector<int64_t> KeysOf(const Batch& batch) {
+    std::vector<int64_t> keys(batch.rows());
+    for (size_t row = 0, first = 0, record = 0; row < keys.size(); ++row) {
+      // Rows that were exploded from one record share its position.
+      if (batch.positions[row] != batch.positions[first]) first = row;
+      while (positions_.at(record) != batch.positions[row]) ++record;
+      keys[row] = AsKey(HashPair(hashes_[record], row - first));
+    }
+    return keys;
+  }
+
+ private:
+  static inline thread_local std::vector<int64_t> positions_;
+  static inline thread_local std::vector<uint64_t> hashes_;
+};
+
 /// Makes one table's rows from the input's batches, which must come in order.
 class TableMaker {
  public:
@@ -64,7 +97,8 @@ class TableMaker {
       : route_(std::move(route)), hashes_keys_(hashes_keys), last_keys_(route_.size() + 1) {}
 
   Level Reach(Batch& batch) {
-    Level level{.keys = hashes_keys_ ? HashedKeys(batch) : std::vector<int64_t>(batch.rows())};
+    Level level{.keys =
+                    hashes_keys_ ? HashRecords::KeysOf(batch) : std::vector<int64_t>(batch.rows())};
     level.origins.resize(batch.rows());
     std::iota(level.origins.begin(), level.origins.end(), 0);
     level.rows = Flattened(std::move(batch.records), "", Flattening::kStructsAndChoices);
@@ -87,18 +121,6 @@ class TableMaker {
   }
 
  private:
-  static std::vector<int64_t> HashedKeys(const Batch& batch) {
-    if (batch.rows() == 0) return {};
-    const std::vector<uint64_t> values = HashValues(batch.records, HashBytes(batch.origin->uri()));
-    std::vector<int64_t> keys(batch.rows());
-    // Rows that were exploded from one record share its position.
-    for (size_t row = 0, first = 0; row < keys.size(); ++row) {
-      if (batch.positions[row] != batch.positions[first]) first = row;
-      keys[row] = AsKey(HashPair(HashPair(values[row], batch.positions[row]), row - first));
-    }
-    return keys;
-  }
-
   Route route_;
   bool hashes_keys_;
   std::vector<int64_t> last_keys_;
@@ -107,22 +129,24 @@ class TableMaker {
 /// A table whose keys need no counting, as a step.
 class TableStep : public Transform {
  public:
-  explicit TableStep(Route route) : route_(std::move(route)) {}
+  TableStep(Route route, bool hashes_keys) : route_(std::move(route)), hashes_keys_(hashes_keys) {}
 
   Projection Needs(const Projection& /*later*/) const override { return {}; }
   void Apply(Batch& batch, TaskLog& /*log*/) const override {
-    TableMaker(route_, true).Make(batch);
+    TableMaker(route_, hashes_keys_).Make(batch);
   }
 
  private:
   Route route_;
+  bool hashes_keys_;
 };
 
 class CountedTable : public DerivedSource {
  public:
   CountedTable(const FramePtr& input, Route route)
       : DerivedSource(input->source().session(),
-                      input->Then(std::make_shared<TableStep>(route))->EmptySchema(), {input}),
+                      input->Then(std::make_shared<TableStep>(route, false))->EmptySchema(),
+                      {input}),
         route_(std::move(route)) {}
 
   BatchStream Open(LeafScans& leaves) override {
@@ -168,15 +192,16 @@ std::vector<std::pair<std::string, FramePtr>> Relationalize(const FramePtr& fram
         "Relationalize cannot give lasting keys to bookmarked rows after a join, union, grouping "
         "or sort")
         .Hint("Relationalize first.");
-  // Every table must see the rows in one order, which a query does not promise.
-  if (has_keys && is_computed) input = CachedFrame(input);
+  // Every table must see the same rows in one order, which no query or database promises.
+  if (has_keys)
+    input = is_bookmarked ? input->WithFirst(std::make_shared<HashRecords>()) : CachedFrame(input);
   std::vector<std::pair<std::string, FramePtr>> tables;
   tables.reserve(routes.size());
   for (const Route& route : routes) {
     tables.emplace_back(
         route.empty() ? root : root + "_" + route.back(),
         is_bookmarked || !has_keys
-            ? input->Then(std::make_shared<TableStep>(route))
+            ? input->Then(std::make_shared<TableStep>(route, has_keys))
             : std::make_shared<Frame>(std::make_shared<CountedTable>(input, route)));
   }
   return tables;

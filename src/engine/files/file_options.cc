@@ -18,7 +18,9 @@ FileSourceSettings CommonSourceSettings(const Options& options) {
   FileSourceSettings settings{.most_files = options.Integer("boundedFiles"),
                               .most_bytes = options.Integer("boundedSize")};
   for (const std::string& pattern : options.List("exclusions"))
-    settings.exclusions.emplace_back(pattern);
+    settings.files.exclusions.emplace_back(pattern);
+  settings.files.uri_column = options.Text("attachFilename");
+  settings.files.time_column = options.Text("attachTimestamp");
   if (settings.most_files && settings.most_bytes)
     throw BadInput("Give boundedFiles or boundedSize, not both");
   if (settings.most_files.value_or(1) < 1 || settings.most_bytes.value_or(1) < 1)

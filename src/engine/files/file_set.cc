@@ -24,9 +24,8 @@ void AddPartitionColumn(const std::string& key, const std::string& value, Column
 
 }  // namespace
 
-FileSet::FileSet(Session& session, std::vector<Location> locations,
-                 const std::vector<Glob>& exclusions)
-    : session_(session), locations_(std::move(locations)) {
+FileSet::FileSet(Session& session, std::vector<Location> locations, FileSetOptions options)
+    : session_(session), locations_(std::move(locations)), options_(std::move(options)) {
   Storage& storage = session.workspace.storage;
   remote_ = std::ranges::any_of(
       locations_, [&](const Location& location) { return storage.For(location.uri).remote(); });
@@ -55,7 +54,7 @@ FileSet::FileSet(Session& session, std::vector<Location> locations,
     for (ObjectInfo& object : listings[i].objects) {
       const std::string_view below =
           std::string_view(object.uri).substr(std::min(uri.size() + 1, object.uri.size()));
-      if (std::ranges::any_of(exclusions, [&](const Glob& glob) {
+      if (std::ranges::any_of(options_.exclusions, [&](const Glob& glob) {
             return glob.Matches(object.uri) || (!below.empty() && glob.Matches(below));
           }))
         continue;
@@ -108,11 +107,29 @@ std::vector<FileSet::Part> FileSet::SplitAll(const std::vector<size_t>& objects)
   return parts;
 }
 
+void FileSet::AddColumns(size_t object, const Projection& projection, Column& records) const {
+  for (const auto& [key, value] : locations_[location_of_[object]].partition) {
+    if (projection.Find(key) != nullptr) AddPartitionColumn(key, value, records);
+  }
+  const ObjectInfo& file = objects_[object];
+  const auto attach = [&](const std::string& name, Kind kind) {
+    if (name.empty() || projection.Find(name) == nullptr) return;
+    if (FindChild(records, name) != nullptr)
+      throw BadInput("The records already have a field {}", name)
+          .At(file.uri)
+          .Hint("Give the attached column another name.");
+    Column& column = records.children.emplace_back(MakeColumn(MakeField(name, kind)));
+    while (column.length < records.length)
+      kind == Kind::kString ? column.PushBytes(file.uri) : column.Push(file.modified_micros);
+  };
+  attach(options_.uri_column, Kind::kString);
+  attach(options_.time_column, Kind::kTimestamp);
+}
+
 std::optional<Field> FileSet::DeclaredSchema(size_t object) {
   Column records = MakeColumn(Reader(object).DeclaredSchema());
   if (records.children.empty()) return std::nullopt;
-  for (const auto& [key, value] : locations_[location_of_[object]].partition)
-    AddPartitionColumn(key, value, records);
+  AddColumns(object, Projection(), records);
   return TypeOf(records);
 }
 
@@ -130,9 +147,7 @@ Field FileSet::MergedSchema(const std::vector<size_t>& objects) {
 
 void FileSet::Read(const Part& part, const ReadRequest& request) {
   const auto emit = [&](Batch batch) {
-    for (const auto& [key, value] : locations_[location_of_[part.object]].partition) {
-      if (request.projection.Find(key) != nullptr) AddPartitionColumn(key, value, batch.records);
-    }
+    AddColumns(part.object, request.projection, batch.records);
     request.emit(std::move(batch));
   };
   Reader(part.object)

@@ -24,13 +24,19 @@ struct Location {
   std::optional<std::vector<ObjectInfo>> listed;
 };
 
+struct FileSetOptions {
+  /// Leaves out each file whose URI, or whose path below its location, matches one.
+  std::vector<Glob> exclusions;
+  /// Unless "", the columns that give each row its file's URI and time of modification.
+  std::string uri_column;
+  std::string time_column;
+};
+
 /// The files at some locations, as they were when listed: in the order of the locations, then by
 /// name.
 class FileSet : public PresentObjects {
  public:
-  /// Leaves out each file whose URI, or whose path below its location, matches an exclusion.
-  FileSet(Session& session, std::vector<Location> locations,
-          const std::vector<Glob>& exclusions = {});
+  FileSet(Session& session, std::vector<Location> locations, FileSetOptions options = {});
 
   /// Leaves out the objects for which `keep` is false. Call before any Reader().
   void Retain(const std::vector<bool>& keep);
@@ -56,8 +62,12 @@ class FileSet : public PresentObjects {
   void Read(const Part& part, const ReadRequest& request);
 
  private:
+  /// Adds those of the partition and of the file itself.
+  void AddColumns(size_t object, const Projection& projection, Column& records) const;
+
   Session& session_;
   std::vector<Location> locations_;
+  FileSetOptions options_;
   bool remote_ = false;
   std::vector<ObjectInfo> objects_;
   std::vector<uint32_t> location_of_;

@@ -32,8 +32,7 @@ class FileSource : public Source {
     // With many files, loading the bookmark takes about as long as listing them.
     auto recalled = std::async(job() != nullptr ? std::launch::async : std::launch::deferred,
                                Recall, job(), context, kNoSlot);
-    files_ =
-        std::make_unique<FileSet>(session, std::move(settings_.locations), settings_.exclusions);
+    files_ = std::make_unique<FileSet>(session, std::move(settings_.locations), settings_.files);
     committed_ = recalled.get();
     if (settings_.most_files || settings_.most_bytes) ApplyBound();
   }

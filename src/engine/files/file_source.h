@@ -21,7 +21,7 @@ struct FileSourceSettings {
   /// How much unread input one run takes, oldest first.
   std::optional<int64_t> most_files;
   std::optional<int64_t> most_bytes;
-  std::vector<Glob> exclusions;
+  FileSetOptions files;
 };
 
 /// Lists the files at once; the source's content is what they hold then.
