@@ -95,6 +95,7 @@ def test_filter_leaves_the_types_of_the_rows_that_stay(read):
         (lambda r: r if r["id"] != 2 else None, 'must return a record, not "None"'),
         (lambda r: {"n": [object() if r["id"] == 2 else 1]}, "a record cannot hold"),
         (lambda r: {"n": "\ud800" if r["id"] == 2 else ""}, "The field n cannot be stored"),
+        (lambda r: (r["id"] == 2 and r.update(a=r, b=r)) or r, "nests deeper than the limit"),
         (lambda r: {"n": 10**50 if r["id"] == 2 else 10**20}, "The field n cannot be stored"),
     ],
 )

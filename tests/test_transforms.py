@@ -155,6 +155,22 @@ def test_relationalize(frame_of):
     }
 
 
+def test_joined_frames_are_relationalized_and_joined_again(frame_of):
+    transforms = module("transforms")
+    people = frame_of({"id": "a", "contacts": [{"fax": 1}, {"fax": 2}]}, {"id": "b"})
+    seats = frame_of({"person": "a", "body": 7}, {"person": "b", "body": 7})
+    bodies = frame_of({"id": 7, "name": "Senate"}).rename_field("id", "body_id")
+    history = transforms.Join.apply(bodies, people.join("id", "person", seats), "body_id", "body")
+    tables = history.drop_fields(["person", "body_id"]).relationalize("history", "unused")
+    parents, children = (frame.toDF() for frame in tables.values())
+    joined = parents.join(children, parents.contacts == children.id)
+    assert set(joined.select("name", parents.id, "`contacts.val.fax`").collect()) == {
+        ("Senate", "a", 1),
+        ("Senate", "a", 2),
+        ("Senate", "b", None),
+    }
+
+
 def test_relationalized_tables_join_across_runs_and_retries(world, lake):
     script = """
         import time

@@ -117,11 +117,9 @@ class Map : public Callback {
     BadRows bad_rows;
     batch.records = Call(input, returned, bad_rows, log);
     batch.types_follow_values = true;
-    if (std::ranges::max(returned) >= 0) {
-      AddUnchanged(bad_rows.empty() ? std::move(input) : input, returned, batch.records);
-    }
-    RejectRows(bad_rows, input, batch,
-               log);  // NOLINT(bugprone-use-after-move): read only for bad rows.
+    const Column as_it_was = bad_rows.empty() ? Column() : input;
+    if (std::ranges::max(returned) >= 0) AddUnchanged(std::move(input), returned, batch.records);
+    RejectRows(bad_rows, as_it_was, batch, log);
   }
 
  private:

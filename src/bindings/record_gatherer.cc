@@ -58,7 +58,8 @@ Column& RecordGatherer::At(Kind kind, int64_t row) {
 void RecordGatherer::Set(int64_t row, nb::handle value, FormerValue former) {
   if (row > next_row_) present_.ClearRange(next_row_, row);
   next_row_ = row + 1;
-  if (value.is_none()) return;
+  // After a fault, a record that holds itself twice would be walked without end.
+  if (value.is_none() || !fault_.empty()) return;
   if (former.column != nullptr && former.column->kind == Kind::kChoice)
     former.column =
         former.column->IsNull(former.row) ? nullptr : &former.column->Chosen(former.row);

@@ -126,6 +126,7 @@ void BindRowTransforms(nb::class_<FrameHandle>& frame) {
            [](Self self, const std::vector<std::tuple<std::string, std::string, nb::object>>& tests,
               bool matching) {
              std::vector<Comparison> comparisons;
+             comparisons.reserve(tests.size());
              for (const auto& [path, operation, constant] : tests)
                comparisons.push_back({path, operation, LiteralValue(constant)});
              return self.Then(MakeSplitRows(std::move(comparisons), matching));

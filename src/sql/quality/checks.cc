@@ -171,8 +171,8 @@ Check CheckOf(const Resolver& resolver, const Relation& input, const Rule& rule)
                                      : Filled("coalesce(?, false)", {ParseExpression(rule.where)}),
       .wanted = (type.subject == Subject::kMetric ? rule.condition : rule.threshold).value_or(all)};
   if (is_custom || type.name == "ColumnCount") {
-    const ExprPtr value = is_custom ? CustomMetric(resolver, input, rule.parameters[0])
-                                    : IntExpr(static_cast<int32_t>(input.columns.size()));
+    ExprPtr value = is_custom ? CustomMetric(resolver, input, rule.parameters[0])
+                              : IntExpr(static_cast<int32_t>(input.columns.size()));
     check.metric = [value](const ExprPtr& /*passes*/) { return value; };
     return check;
   }
