@@ -325,6 +325,11 @@ Functions Shifts() {
           Computed(kAthena, "bitwise_right_shift_arithmetic", "value, shift", right)};
 }
 
+/// The operands are computed first, so that only the operator's own error becomes null.
+std::string Tried(std::string_view symbol) {
+  return fmt::format("if($1 IS NULL OR $2 IS NULL, NULL, try($1 {} $2))", symbol);
+}
+
 }  // namespace
 
 Functions Arithmetic() {
@@ -346,10 +351,10 @@ Functions Arithmetic() {
       Built(kSpark, "negative negate", "col", ChangeSign).Labelled("negative"),
       Built(kBoth, "~unary+ positive", "col", ChangeSign).Labelled("(+ {0})"),
       Built(kBoth, "abs", "col", ChangeSign),
-      Defined(kSpark, "try_add", "left, right", "try($1 + $2)"),
-      Defined(kSpark, "try_subtract", "left, right", "try($1 - $2)"),
-      Defined(kSpark, "try_multiply", "left, right", "try($1 * $2)"),
-      Defined(kSpark, "try_divide", "left, right", "try($1 / $2)"),
+      Defined(kSpark, "try_add", "left, right", Tried("+")),
+      Defined(kSpark, "try_subtract", "left, right", Tried("-")),
+      Defined(kSpark, "try_multiply", "left, right", Tried("*")),
+      Defined(kSpark, "try_divide", "left, right", Tried("/")),
       Defined(kSpark, "try_mod", "left, right", "$1 % $2"),
       Built(kSpark, "& | ^", "left:integral, right:integral", Bitwise).Labelled("({0} {name} {1})"),
       Defined(kSpark, "~ bitwise_not", "col:integral", "$1 ^ -1Y").Labelled("~{0}"),

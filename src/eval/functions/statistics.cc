@@ -133,9 +133,10 @@ Functions StatisticFunctions() {
                        "regr_sxy($1, $2) / regr_sxx($1, $2)"),
       DefinedAggregate(kBoth, "regr_intercept", "y:double, x:double",
                        "regr_avgy($1, $2) - regr_slope($1, $2) * regr_avgx($1, $2)"),
-      DefinedAggregate(
-          kSpark, "regr_r2", "y:double, x:double",
-          "if(regr_sxx($1, $2) != 0 AND regr_syy($1, $2) = 0, 1D, pow(corr($1, $2), 2))"),
+      DefinedAggregate(kSpark, "regr_r2", "y:double, x:double",
+                       "CASE WHEN var_pop(if($1 IS NULL, NULL, $2)) = 0 THEN NULL WHEN "
+                       "regr_syy($1, $2) = 0 THEN 1D "
+                       "ELSE pow(corr($1, $2), 2) END"),
       DefinedAggregate(kBoth, "corr", "col1:double, col2:double",
                        "regr_sxy($1, $2) / sqrt(regr_sxx($1, $2) * regr_syy($1, $2))"),
       DefinedAggregate(kAthena, "geometric_mean", "x:double", "exp(avg(ln($1)))"),

@@ -368,8 +368,13 @@ Functions StringFunctions() {
           "otherChar:string=NULL",
           R"(array_join(transform(regexp_extract_all($1, '(?s).', 0), c -> coalesce(CASE WHEN c RLIKE '\\p{Lu}' THEN $2 )"
           R"(WHEN c RLIKE '\\p{Ll}' THEN $3 WHEN c RLIKE '\\p{Nd}' THEN $4 ELSE $5 END, c)), ''))"),
-      Built(kSpark, "elt", "index:int, *inputs:string",
+      Built(kSpark, "elt", "index:int, *inputs",
             [](Call& call) {
+              const bool all_binary = std::all_of(
+                  call.args.begin() + 1, call.args.end(),
+                  [](const TermPtr& input) { return input->type.kind == Kind::kBinary; });
+              for (size_t i = 1; i < call.args.size() && !all_binary; ++i)
+                call.Coerce(i, Scalar(Kind::kString));
               const TermPtr texts =
                   call.binder.Apply("array", {call.args.begin() + 1, call.args.end()});
               return call.binder.Expand("get($2, $1 - 1)", {call.args[0], texts});

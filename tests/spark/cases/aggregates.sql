@@ -92,3 +92,5 @@ staff: rank()
 = analysis error
 SELECT stddev(d), variance(d * 0 + 1e200), covar_pop(d, d) FROM VALUES (1e300), (2e0) t(d)
 = stddev(d) double, variance(((d * 0) + 1.0E200)) double, covar_pop(d, d) double => nan, nan, nan
+mixed: regr_r2(cos(expm1(d)), 1e3), regr_r2(1e3, d), regr_r2(i, d)
+= regr_r2(COS(EXPM1(d)), 1000.0) double, regr_r2(1000.0, d) double, regr_r2(i, d) double => None, 1.0, 0.0932834902845

@@ -72,3 +72,8 @@ mixed: sha2(s, 256), sha2(s, 100), length(sha2(s, 512)), sha2(s, 224)
 = sha2(s, 256) string, sha2(s, 100) string, length(sha2(s, 512)) int, sha2(s, 224) string => '1966ee4117aac8ede838dfebc06fff1a6299392c58b68cc209cc6cc8fb434b4a', None, 128, '6e47d5ac011efdaafc6b37771e40d727d22bc485b9727bdfd6e4ea70' | 'b493d48364afe44d11c0165cf470a4164d1e2609911ef998be868d46ade3de4e', None, 128, '8f5901a4a0a2d72ff9882e63c08d4c32b3eaa3683b6e5bfc0ca03e86' | 'e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855', None, 128, 'd14a028c2a3a2bc9476102bb288234c415a2b01f828ea62ac5b3e42f' | None, None, None, None
 SELECT rand(42), randn(42) FROM range(0, 3, 1, 1)
 = rand(42) double, randn(42) double => 0.509601884245, 0.192093404129 | 0.619189370225, 2.38447905424 | 0.832525938887, 0.733733653329
+mixed: nanvl(f, u), nanvl(f, i), nanvl(f, f), nanvl(f, NULL), try_multiply(f, i), try_add(i, NULL)
+= nanvl(f, u) double, nanvl(f, i) double, nanvl(f, f) float, nanvl(f, NULL) float, try_multiply(f, i) float, try_add(i, NULL) int => -0.10000000149, -0.10000000149, -0.10000000149, -0.10000000149, 0.20000000298, None | 0.0, 0.0, 0.0, 0.0, 0.0, None | 1.5, 1.5, 1.5, 1.5, 10.5, None | None, None, None, None, None, None
+mixed: try_multiply(f, CAST(n AS tinyint))
+= try_multiply(f, CAST(n AS TINYINT)) float => -0.0 | -0.0 | 18.0 | None
+! ARITHMETIC_OVERFLOW

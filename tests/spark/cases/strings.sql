@@ -45,3 +45,5 @@ SELECT decode(2, 1, 'one', 2, 'two', 'many'), decode(NULL, 1, 'one', NULL, 'none
 = decode(2, 1, one, 2, two, many) string, decode(NULL, 1, one, NULL, none) string, decode(5, 1, one) string => 'two', 'none', None
 texts: regexp_replace(s, '[^a-z]+', '.'), regexp_replace(s, '\\W', ''), regexp_extract(s, '[^ ]+', 0), split(s, '\\,'), regexp_count(s, 'ß'), s RLIKE '[,_]'
 = regexp_replace(s, [^a-z]+, ., 1) string, regexp_replace(s, \\W, , 1) string, regexp_extract(s, [^ ]+, 0) string, split(s, \\,, -1) array<string>, regexp_count(s, ß) int, RLIKE(s, [,_]) boolean => '', '', '', [''], 0, False | '.a.b.c.', 'abc', 'a,b,,c', ['  a', 'b', '', 'c  '], 0, True | '.ello.orld', 'HelloWorld', 'Hello', ['Hello World'], 0, False | '.tra.e.', 'Strae', 'Straße', ['Straße İ 日本😀'], 1, False | 'o.neil.mc.x.y', 'oneilmcx_y', "o'neil", ["o'neil mc-x_y"], 0, True | None, None, None, None, None, None
+mixed: elt(1, bin), elt(2, bin, s), elt(1, i, s), levenshtein('ab', 'Asia/Tokyo', i)
+= elt(1, bin) binary, elt(2, bin, s) string, elt(1, i, s) string, levenshtein(ab, Asia/Tokyo, i) int => None, None, None, -1 | b'', ' Ünï, aa ', '-2', -1 | b'0', '', '0', -1 | b'ab', 'banana', '7', -1
