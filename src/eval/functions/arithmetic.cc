@@ -179,6 +179,8 @@ TermPtr Shift(Call& call, bool subtracts, bool swapped) {
   const std::string added = swapped ? "{0}" : "{1}";
   const std::string amount = subtracts ? "-$2" : "$2";
   const Kind kind = call.kind(0);
+  if (call.kind(1) == Kind::kNull && !subtracts && !call.athena())
+    call.args[1] = NullTerm(IntervalType(kDays, kSeconds));
   const bool by_days =
       kind == Kind::kDate && call.kind(1) == Kind::kDayInterval && call.type(1).scale == kDays;
   const std::string days = "extractansiintervaldays(" + added + ")";

@@ -237,7 +237,8 @@ Functions JsonFunctions() {
           .Labelled("schema_of_json({0})"),
       Built(kSpark, "from_csv", "col:string, ^schema:string, options:map<string,string>?", FromCsv)
           .Labelled("from_csv({0})"),
-      Built(kSpark, "to_csv", "col:struct, options:map<string,string>?", ToCsv)
+      Built(kSpark, "to_csv", "col:struct, options:map<string,string>?",
+            [](Call& call) { return call.binder.Expand("nullif($1, '')", {ToCsv(call)}); })
           .Labelled("to_csv({0})"),
       Built(kSpark, "schema_of_csv", "^csv:string, options:map<string,string>?", SchemaOfCsv)
           .Labelled("schema_of_csv({0})"),
