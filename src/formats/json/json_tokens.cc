@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "base/text.h"
+#include "base/utf8.h"
 #include "formats/text/text_format.h"
 
 namespace mastic {
@@ -17,7 +18,7 @@ uint32_t ReadHex(const char* at) {
 }
 
 /// Appends the character whose \u escape starts at `at`, and returns the end of the escape.
-const char* AppendCodePoint(const char* at, Buffer& out) {
+const char* AppendEscaped(const char* at, Buffer& out) {
   uint32_t code = ReadHex(at + 2);
   at += 6;
   if (code >= 0xD800 && code < 0xE000) {
@@ -26,14 +27,9 @@ const char* AppendCodePoint(const char* at, Buffer& out) {
     code = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
     at += 6;
   }
-  if (code < 0x80) {
-    out.Push(static_cast<char>(code));
-    return at;
-  }
-  const int following = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  out.Push(static_cast<char>((0xFF80 >> following) | (code >> (6 * following))));
-  for (int i = following - 1; i >= 0; --i)
-    out.Push(static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F)));
+  std::string encoded;
+  AppendCodePoint(code, encoded);
+  out.Append(encoded);
   return at;
 }
 
@@ -57,7 +53,7 @@ const char* UnescapeString(const char* at, Buffer& out) {
       out.Push("\"\\/\b\f\n\r\t"[letter]);
       at = special + 2;
     } else if (special[1] == 'u') {
-      at = AppendCodePoint(special, out);
+      at = AppendEscaped(special, out);
     } else {
       FailAt(special, "a known escape");
     }
