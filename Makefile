@@ -5,6 +5,7 @@
 # make bench   runs the benchmarks (BENCH_ARGS=--help for choices)
 # make spark-answers, spark-fuzz, spark-examples
 #              compare with real Spark, as docs/dataframes.md describes (SPARK_ARGS=--help)
+# make fuzz    fuzzes each of our parsers under ASan and UBSan (FUZZ_ARGS=--help)
 # make soak    kills a job at random moments, and checks that every row arrives once
 
 ENV := $(CURDIR)/.conda
@@ -20,7 +21,7 @@ export AWS_ENDPOINT_URL := http://127.0.0.1:0
 
 CXX_FILES = $(shell find src tests -name '*.cc' -o -name '*.h')
 
-.PHONY: build demo test lint format bench spark-answers spark-fuzz spark-examples soak clean
+.PHONY: build demo test lint format bench spark-answers spark-fuzz spark-examples fuzz soak clean
 
 # $(call install,FILE,PREFIX) adds the packages of an environment file to a prefix.
 define install
@@ -30,12 +31,13 @@ define install
 	touch "$@"
 endef
 
+# $(call configure,FOLDER,OPTIONS)
 define configure
-	cmake -S . -B build -G Ninja --log-level=WARNING -Wno-author -DCMAKE_BUILD_TYPE=Release -DMASTIC_TESTS=$(1) \
+	cmake -S . -B $(1) -G Ninja --log-level=WARNING -Wno-author $(2) \
 		-DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_INSTALL_PREFIX="$(ENV)" -DPython_EXECUTABLE="$(ENV)/bin/python" \
-		-DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++" \
 		-DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_LINKER_TYPE=MOLD
 endef
+RELEASE := -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++"
 
 build: build/build.ninja
 	cmake --build build --target _native
@@ -50,17 +52,21 @@ build: build/build.ninja
 .conda-bench/.ready: bench/environment.yml
 	$(call install,$<,$(BENCH_ENV))
 
+# MySQL's server needs other versions of our libraries.
+.conda-mysql/.ready: tests/environment-mysql.yml
+	$(call install,$<,$(CURDIR)/.conda-mysql)
+
 build/build.ninja: .conda/.built
-	$(call configure,OFF)
+	$(call configure,build,$(RELEASE) -DMASTIC_TESTS=OFF)
 
 build/.with-tests: .conda/.tested build/build.ninja
-	$(call configure,ON)
+	$(call configure,build,$(RELEASE) -DMASTIC_TESTS=ON)
 	touch $@
 
 demo: build
 	examples/demo.sh build/demo
 
-test: build/.with-tests
+test: build/.with-tests .conda-mysql/.ready .conda-bench/.ready
 	cmake --build build
 	cmake --install build
 	build/tests/unit_tests --gtest_brief=1
@@ -87,6 +93,11 @@ spark-answers: .conda-bench/.ready
 
 spark-fuzz spark-examples: spark-%: .conda/.tested .conda-bench/.ready build
 	python -m tests.spark.$* $(SPARK_ARGS)
+
+fuzz: .conda/.tested
+	$(call configure,build/fuzz,-DMASTIC_TESTS=ON -DMASTIC_FUZZ=ON -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22)
+	cmake --build build/fuzz --target file_fuzzer text_fuzzer
+	python -m tests.fuzz $(FUZZ_ARGS)
 
 soak: .conda/.tested build
 	python -m tests.soak $(SOAK_ARGS)

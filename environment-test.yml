@@ -11,6 +11,9 @@ dependencies:
   - pandas=2
   - postgresql=18
   - psycopg2=2.9
+  - pymysql=1
+  - fastavro=1
+  - cramjam=2
   - minio-server=2025
   - clang-tools=22
   - clang-22=22

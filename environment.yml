@@ -23,6 +23,9 @@ dependencies:
   - nlohmann_json=3.12
   - libduckdb=1.5
   - libpq=18
+  - mariadb-connector-c=3
+  - orc=2
+  - pugixml=1
   - sqlitecpp=3.3
   - nanobind=2
   - cli11=2

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "formats/reader.h"
 #include "frame/merge.h"
 #include "frame/type_names.h"
 
@@ -112,7 +113,7 @@ std::string TypeText(const Field& type) {
 
 SchemaFit FitSchema(const Field& frame, const Field& table, const std::string& classification,
                     SchemaPolicy policy) {
-  const bool typed_files = classification == "parquet";
+  const bool typed_files = DeclaresTypes(classification);
   const Widener widener(typed_files, policy == SchemaPolicy::kUpdate);
   SchemaFit fit{MakeSchema(), table, {}};
   std::set<std::string> names;

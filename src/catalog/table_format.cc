@@ -77,7 +77,7 @@ std::string ClassificationOf(const Json& document) {
   }
   const std::string classification = Lower(parameters.value("classification", ""));
   if (!classification.empty()) return classification == "glueparquet" ? "parquet" : classification;
-  for (const char* format : {"parquet", "json", "csv", "orc", "avro"}) {
+  for (const char* format : {"parquet", "json", "csv", "orc", "avro", "xml"}) {
     if (UsesSerde(document, format)) return format;
   }
   return UsesSerde(document, "lazysimple") ? "csv"
@@ -125,6 +125,19 @@ void DescribeFormat(const std::string& classification,
     descriptor["InputFormat"] = hive + "ql.io.parquet.MapredParquetInputFormat";
     descriptor["OutputFormat"] = hive + "ql.io.parquet.MapredParquetOutputFormat";
     serde["SerializationLibrary"] = hive + "ql.io.parquet.serde.ParquetHiveSerDe";
+  } else if (classification == "orc") {
+    descriptor["InputFormat"] = hive + "ql.io.orc.OrcInputFormat";
+    descriptor["OutputFormat"] = hive + "ql.io.orc.OrcOutputFormat";
+    serde["SerializationLibrary"] = hive + "ql.io.orc.OrcSerde";
+  } else if (classification == "avro") {
+    descriptor["InputFormat"] = hive + "ql.io.avro.AvroContainerInputFormat";
+    descriptor["OutputFormat"] = hive + "ql.io.avro.AvroContainerOutputFormat";
+    serde["SerializationLibrary"] = hive + "serde2.avro.AvroSerDe";
+  } else if (classification == "xml") {
+    // Athena has no SerDe for it.
+    descriptor.erase("InputFormat");
+    descriptor.erase("OutputFormat");
+    parameters["rowTag"] = read_options.at("rowTag");
   } else if (classification == "json") {
     serde["SerializationLibrary"] = "org.openx.data.jsonserde.JsonSerDe";
   } else if (read_options.at("quoteChar") == "-1") {

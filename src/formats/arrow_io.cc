@@ -4,16 +4,15 @@
 
 #include <algorithm>
 
+#include "formats/row_file.h"
+
 namespace mastic {
 
 void ArrowInput::Check(const arrow::Status& status, std::string_view format) {
   if (status.ok()) return;
   const std::scoped_lock lock(mutex_);
   if (failure_) std::rethrow_exception(failure_);
-  const std::string& message = status.message();
-  throw BadInput("The file is damaged, cut short or not {}: {}", format,
-                 message.substr(0, message.find('\n')))
-      .At(uri_);
+  throw DamagedFile(format, status.message()).At(uri_);
 }
 
 arrow::Result<int64_t> ArrowInput::ReadAt(int64_t position, int64_t size, bool allow_short_read,

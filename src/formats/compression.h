@@ -9,24 +9,43 @@
 
 namespace mastic {
 
+/// The most bytes that one block of a file may have, before or after decompression.
+inline constexpr size_t kMaxBlockBytes = size_t{512} << 20;
+
 struct Compression {
+  enum Framing {
+    /// The codec's own format for files.
+    kOwn,
+    /// Hadoop's: blocks that have their lengths before them.
+    kHadoop,
+    kZlib,
+    /// No header and no checksum.
+    kBare,
+  };
+
   std::string_view name;
   arrow::Compression::type codec = arrow::Compression::UNCOMPRESSED;
-  /// For text files; empty if text cannot be compressed this way.
+  /// These three are for text files.
   std::string_view extension;
   std::string_view magic;
+  Framing framing = kOwn;
 
   bool none() const { return codec == arrow::Compression::UNCOMPRESSED; }
 };
 
 Compression CompressionNamed(std::string_view name);
-/// The compression of a text file that begins with `head`.
-Compression CompressionOfText(std::string_view head);
+/// The compression of a text file that begins with `head`. Only those that leave no mark in the
+/// file go by its name.
+Compression CompressionOfText(std::string_view uri, std::string_view head);
 
 /// Null for no compression.
 std::unique_ptr<arrow::util::Codec> MakeCodec(const Compression& compression);
 
-/// Appends `text` as a whole compressed stream; such streams may follow one another in a file.
-void AppendCompressedStream(const Compression& compression, std::string_view text, Buffer& out);
+/// Appends `bytes` as a whole compressed stream. In a text file, such streams follow one another.
+void AppendCompressed(const Compression& compression, std::string_view bytes, Buffer& out);
+/// Appends the content of one stream, or of one chunk of a block of Hadoop's. lz4 does not know its
+/// own size, which `most_bytes` must then be close to.
+void AppendDecompressed(const Compression& compression, std::string_view bytes, Buffer& out,
+                        size_t most_bytes = kMaxBlockBytes);
 
 }  // namespace mastic

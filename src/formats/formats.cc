@@ -2,11 +2,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "formats/avro/avro.h"
 #include "formats/csv/csv.h"
 #include "formats/json/json.h"
+#include "formats/orc/orc.h"
 #include "formats/parquet/parquet.h"
 #include "formats/reader.h"
 #include "formats/writer.h"
+#include "formats/xml/xml.h"
 
 namespace mastic {
 namespace {
@@ -15,7 +18,7 @@ Error UnknownFormat(const std::string& format) {
   const Error error = format.empty()
                           ? BadInput("No format was given")
                           : Unsupported("The format {} is not supported", Excerpt(format));
-  return error.Hint("The formats are json, csv, parquet and glueparquet.");
+  return error.Hint("The formats are json, csv, parquet, glueparquet, orc, avro and xml.");
 }
 
 }  // namespace
@@ -23,12 +26,16 @@ Error UnknownFormat(const std::string& format) {
 std::shared_ptr<ReadFormat> MakeReadFormat(const std::string& format, const Options& options,
                                            const Field& columns) {
   const std::string name = Lower(format);
-  // Compression is recognised from a file's first bytes.
+  // Compression is recognised from the file.
   options.Accept({"compressionType", "compression", "optimizePerformance"});
-  options.Refuse({"withSchema"}, "Call with_frame_schema on the frame instead.");
   if (name == "json") return MakeJsonReadFormat(options);
   if (name == "csv") return MakeCsvReadFormat(options, columns);
   if (name == "parquet" || name == "glueparquet") return MakeParquetReadFormat(options);
+  if (name == "orc") return MakeOrcReadFormat(options, columns);
+  if (name == "avro")
+    return MakeAvroReadFormat(options,
+                              columns.children.empty() ? AvroVersion::k17 : AvroVersion::kLatest);
+  if (name == "xml") return MakeXmlReadFormat(options, columns);
   throw UnknownFormat(format);
 }
 
@@ -37,6 +44,9 @@ std::unique_ptr<WriteFormat> MakeWriteFormat(const std::string& format, const Op
   if (name == "json") return MakeJsonWriteFormat(options);
   if (name == "csv") return MakeCsvWriteFormat(options);
   if (name == "parquet" || name == "glueparquet") return MakeParquetWriteFormat(options);
+  if (name == "orc") return MakeOrcWriteFormat(options);
+  if (name == "avro") return MakeAvroWriteFormat(options);
+  if (name == "xml") return MakeXmlWriteFormat(options);
   throw UnknownFormat(format);
 }
 

@@ -35,7 +35,7 @@ struct ContentDigest {
   /// The same for all contents that begin alike; see ObjectReader::Openings().
   uint64_t opening = 0;
   uint64_t hash = 0;
-  /// Text: the bytes after the last record, such as a line end. Parquet: a JSON list of columns.
+  /// Text: the bytes after the last record, such as a line end. Others: a JSON list of columns.
   std::string detail;
 };
 
@@ -80,8 +80,12 @@ class ReadFormat {
   virtual std::unique_ptr<ObjectReader> Open(Store& store, ObjectInfo object) const = 0;
 };
 
-/// `columns` are the catalog's, if any: they name and type the fields of CSV.
+/// `columns` are those of a table or a given schema, if any. Each format says what it does with
+/// them.
 std::shared_ptr<ReadFormat> MakeReadFormat(const std::string& format, const Options& options,
                                            const Field& columns);
+
+/// Whether each file of this format has a schema of its own.
+inline bool DeclaresTypes(std::string_view format) { return IsAmong(format, "parquet orc avro"); }
 
 }  // namespace mastic

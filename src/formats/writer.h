@@ -17,10 +17,12 @@ namespace mastic {
 // Writing has three steps, so that only the last, which copies bytes, is serial for a file:
 // rows are added to pieces, pieces are encoded into a block, and blocks are appended to a file.
 
-/// Rows bound for one file. A format fills one of the two members.
+/// Rows bound for one file. A format fills `text` or `records`.
 struct Piece {
   Buffer text;
   Column records;
+  /// How many rows `text` has, for a format that must know.
+  int64_t text_rows = 0;
 
   size_t bytes() const { return text.size() + ByteSize(records); }
 };
@@ -31,6 +33,12 @@ class Block {
   virtual ~Block() = default;
 };
 
+struct BytesBlock : Block {
+  Buffer bytes;
+};
+
+Buffer JoinTexts(std::vector<Piece> pieces);
+
 /// One output file. One thread at a time.
 class FileWriter {
  public:
@@ -39,6 +47,10 @@ class FileWriter {
   /// Writes whatever ends the file.
   virtual void Finish() = 0;
 };
+
+/// Writes BytesBlocks between a header and a footer, which must outlive it.
+std::unique_ptr<FileWriter> MakeBytesWriter(StagedFile& file, std::string_view header,
+                                            std::string_view footer);
 
 /// Writes the files of one write. Safe from several threads.
 class FileEncoder {
@@ -55,7 +67,7 @@ class FileEncoder {
 };
 
 struct WriteTraits {
-  /// "json", "csv" or "parquet".
+  /// Such as "json" or "parquet".
   std::string classification;
   /// What a file's name ends with.
   std::string suffix;
@@ -74,6 +86,8 @@ class WriteFormat {
  public:
   virtual ~WriteFormat() = default;
   virtual WriteTraits traits() const = 0;
+  /// The type in which the files hold values of `type`.
+  virtual Field StoredType(Field type) const { return type; }
   /// `schema` matters only if the format needs one.
   virtual std::unique_ptr<FileEncoder> MakeEncoder(const Field& schema) const = 0;
 };

@@ -13,7 +13,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/utf8.h"
+#include "frame/decoding.h"
 
 namespace mastic {
 namespace {
@@ -88,7 +88,7 @@ void CopyTimestamps(const arrow::Array& array, Column& column, Tally& tally) {
         }
         return micros;
       });
-  tally.Add(fmt::format("{}: timestamps cut from nanoseconds to microseconds", column.name), cut);
+  CountCutTimes(column.name, cut, tally);
 }
 
 /// Copies the elements of every list that is not null, in order.
@@ -287,9 +287,7 @@ Column FromArrow(const std::string& name, const arrow::Array& array, Tally& tall
                                 column.valid.Store(column.length).As<uint8_t>(), 0);
   }
   CopyContent(array, column, tally);
-  if (column.kind == Kind::kString && !IsUtf8(column.values.view())) {
-    throw BadInput("The text in the column {} is not valid UTF-8", name);
-  }
+  if (column.kind == Kind::kString) RequireUtf8(column);
   return column;
 }
 

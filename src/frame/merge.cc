@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/error.h"
+#include "frame/cast.h"
 
 namespace mastic {
 namespace {
@@ -95,6 +96,23 @@ Field WrittenType(Field type) {
     return IsInteger(child.kind) && child.kind != widest;
   });
   return type.children.size() == 1 && widest != Kind::kNull ? MakeField(type.name, widest) : type;
+}
+
+void MergeTypes(std::vector<Column>& parts, const std::string& name) {
+  Field type = MakeField(name, Kind::kNull);
+  for (const Column& part : parts) MergeType(part, type);
+  CastLosses none;
+  for (Column& part : parts) part = Cast(std::move(part), type, none);
+}
+
+Column Overlay(std::vector<Column> columns) {
+  if (columns.size() == 1) return std::move(columns.front());
+  Bitmap present = columns.front().present;
+  for (const Column& column : columns) present.SetWhereSet(column.present, column.length);
+  MergeTypes(columns, std::string(columns.front().name));
+  Column all = FirstValid(std::move(columns));
+  all.present = std::move(present);
+  return all;
 }
 
 }  // namespace mastic

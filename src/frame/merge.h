@@ -13,6 +13,12 @@ inline constexpr size_t kMaxFields = 20'000;
 bool MergeType(const Field& other, Field& type);
 bool MergeType(const Column& other, Field& type);
 
+/// Gives the parts one type, by Glue's rules. New fields are absent.
+void MergeTypes(std::vector<Column>& parts, const std::string& name);
+
+/// One column of several that have no value in the same row, named as the first.
+Column Overlay(std::vector<Column> columns);
+
 /// Gives the decimal `type` the digits to hold `other` too.
 void WidenDecimal(const TypeHead& other, TypeHead& type);
 

@@ -94,6 +94,9 @@ class S3Store : public Store {
           continue;
         listing.objects.push_back({fmt::format("{}/{}", uri, name), object.GetSize(),
                                    Micros(object.GetLastModified()), object.GetETag()});
+        if (object.GetStorageClass() != s3::ObjectStorageClass::NOT_SET)
+          listing.objects.back().storage_class =
+              s3::ObjectStorageClassMapper::GetNameForObjectStorageClass(object.GetStorageClass());
       }
       for (const auto& folder : page.GetCommonPrefixes()) {
         listing.skipped_folders += IsHiddenName(folder.GetPrefix().substr(prefix_size)) ? 0 : 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -18,7 +19,13 @@ struct ObjectInfo {
   int64_t modified_micros = 0;
   /// Differs whenever the content may differ.
   std::string version;
+  /// S3's, if a listing gave it.
+  std::string storage_class = "STANDARD";
 };
+
+inline bool IsOfStorageClass(const ObjectInfo& object, const std::vector<std::string>& classes) {
+  return std::ranges::count(classes, object.storage_class) > 0;
+}
 
 struct Listing {
   /// Sorted by URI.

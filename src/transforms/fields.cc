@@ -117,23 +117,6 @@ void KeepRows(Batch& batch, const std::vector<char>& kept) {
   if (batch.types_follow_values && batch.rows() < before && batch.rows() > 0) Narrow(batch.records);
 }
 
-void MergeTypes(std::vector<Column>& parts, const std::string& name) {
-  Field type = MakeField(name, Kind::kNull);
-  for (const Column& part : parts) MergeType(part, type);
-  CastLosses none;
-  for (Column& part : parts) part = Cast(std::move(part), type, none);
-}
-
-Column Overlay(std::vector<Column> columns) {
-  if (columns.size() == 1) return std::move(columns.front());
-  Bitmap present = columns.front().present;
-  for (const Column& column : columns) present.SetWhereSet(column.present, column.length);
-  MergeTypes(columns, std::string(columns.front().name));
-  Column all = FirstValid(std::move(columns));
-  all.present = std::move(present);
-  return all;
-}
-
 void RequireDistinctNames(const Column& parent, std::string_view maker) {
   std::unordered_set<std::string_view> names;
   for (const Column& field : parent.children) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "frame/batch.h"
+#include "frame/merge.h"
 #include "frame/projection.h"
 
 // What the transforms share: finding fields, and choosing and joining records.
@@ -37,12 +38,6 @@ void RemarkOnCase(const Column& records, const std::vector<FieldPath>& paths, Ta
 
 /// Keeps the rows whose flag is set. Where types follow values, those of the other rows go too.
 void KeepRows(Batch& batch, const std::vector<char>& kept);
-
-/// Gives the parts one type, by Glue's rules. New fields are absent.
-void MergeTypes(std::vector<Column>& parts, const std::string& name);
-
-/// One column of several that have no value in the same row, named as the first.
-Column Overlay(std::vector<Column> columns);
 
 /// Throws if two fields of the struct have one name. `maker` is the transform.
 void RequireDistinctNames(const Column& parent, std::string_view maker);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "catalog/partition_path.h"
 #include "catalog/table_format.h"
+#include "frame/glue_schema.h"
 #include "storage/uri.h"
 
 namespace mastic {
@@ -14,11 +15,15 @@ namespace {
 FileSourceSettings CommonSourceSettings(const Options& options) {
   options.Accept({"groupFiles", "groupSize", "useS3ListImplementation", "maxBand", "maxFilesInBand",
                   "isFailFast"});
-  options.Refuse({"excludeStorageClasses"}, "Name the files or folders to read in paths.");
   FileSourceSettings settings{.most_files = options.Integer("boundedFiles"),
                               .most_bytes = options.Integer("boundedSize")};
   for (const std::string& pattern : options.List("exclusions"))
     settings.files.exclusions.emplace_back(pattern);
+  settings.files.excluded_classes = options.List("excludeStorageClasses");
+  if (options.Has("withSchema")) {
+    settings.declared_schema = ParseGlueSchema(options.Text("withSchema"));
+    settings.files.conform = MakeConform(settings.declared_schema);
+  }
   settings.files.uri_column = options.Text("attachFilename");
   settings.files.time_column = options.Text("attachTimestamp");
   if (settings.most_files && settings.most_bytes)
@@ -43,10 +48,11 @@ SchemaPolicy PolicyOf(const Options& options) {
 FileSourceSettings PathSourceSettings(const std::string& format, const Options& options) {
   FileSourceSettings settings = CommonSourceSettings(options);
   options.Refuse({"catalogPartitionPredicate"}, "Only from_catalog knows partitions.");
-  const std::shared_ptr<const ReadFormat> reader = MakeReadFormat(format, options, MakeSchema());
+  const std::shared_ptr<const ReadFormat> reader =
+      MakeReadFormat(format, options, settings.declared_schema);
   if (!options.Has("paths") && !options.Has("path")) throw BadInput("The option paths is required");
-  // Glue hands Parquet to Spark's reader, which enters partition folders unasked.
-  const bool recursive = options.Flag("recurse", Lower(format).ends_with("parquet"));
+  // Glue hands Parquet and ORC to Spark's reader, which enters partition folders unasked.
+  const bool recursive = options.Flag("recurse", IsAmong(Lower(format), "parquet glueparquet orc"));
   for (const std::string& path : options.List(options.Has("paths") ? "paths" : "path")) {
     settings.locations.push_back({NormalUri(path), recursive, reader, {}});
   }
@@ -64,7 +70,7 @@ FileSourceSettings TableSourceSettings(Catalog& catalog, const Json& table,
   options.MergeDefaults(OptionsOf(table));
   FileSourceSettings settings = CommonSourceSettings(options);
   settings.name = TableName(table);
-  const Field columns = ColumnsOf(table);
+  const Field columns = settings.files.conform ? settings.declared_schema : ColumnsOf(table);
   const Field keys = PartitionKeysOf(table);
   settings.declared_schema = columns;
   const std::shared_ptr<const ReadFormat> reader = MakeReadFormat(format, options, columns);
@@ -117,6 +123,8 @@ FileSinkSettings SinkSettings(Catalog& catalog, const std::string& database,
                       table ? ColumnsOf(*table) : MakeSchema()};
   }
   if (table) options.MergeDefaults(OptionsOf(*table));
+  // Avro's dates and decimals must have the types that the table has for them.
+  if (settings.table) options.MergeDefaults({{"version", "1.12"}});
   for (const std::string& key : settings.partition_keys) {
     if (key.empty() || key.starts_with('.') ||
         std::ranges::count(settings.partition_keys, Lower(key), Lower) > 1) {

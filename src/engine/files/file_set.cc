@@ -9,6 +9,7 @@
 #include "base/utf8.h"
 #include "catalog/partition_path.h"
 #include "frame/merge.h"
+#include "storage/wildcards.h"
 
 namespace mastic {
 namespace {
@@ -22,6 +23,27 @@ void AddPartitionColumn(const std::string& key, const std::string& value, Column
   records.children.push_back(std::move(column));
 }
 
+/// A path is a pattern only if nothing has that very name.
+Listing List(Storage& storage, const Location& location) {
+  Listing listing = storage.For(location.uri).List(location.uri, location.recursive);
+  if (!listing.objects.empty() || !location.partition.empty() || !HasWildcards(location.uri))
+    return listing;
+  std::set<std::string> skipped;
+  for (auto& [file, root_size] : FindFiles(storage, location.uri)) {
+    const size_t subfolder_end = file.uri.find('/', root_size + 1);
+    if (location.recursive || subfolder_end == std::string::npos) {
+      listing.objects.push_back(std::move(file));
+    } else {
+      skipped.insert(file.uri.substr(0, subfolder_end));
+    }
+  }
+  std::ranges::sort(listing.objects, {}, &ObjectInfo::uri);
+  const auto repeats = std::ranges::unique(listing.objects, {}, &ObjectInfo::uri);
+  listing.objects.erase(repeats.begin(), repeats.end());
+  listing.skipped_folders = std::ssize(skipped);
+  return listing;
+}
+
 }  // namespace
 
 FileSet::FileSet(Session& session, std::vector<Location> locations, FileSetOptions options)
@@ -32,9 +54,7 @@ FileSet::FileSet(Session& session, std::vector<Location> locations, FileSetOptio
   std::vector<Listing> listings(locations_.size());
   ParallelFor(locations_.size(), threads(), [&](size_t i) {
     Location& location = locations_[i];
-    listings[i] = location.listed
-                      ? Listing{std::move(*location.listed)}
-                      : storage.For(location.uri).List(location.uri, location.recursive);
+    listings[i] = location.listed ? Listing{std::move(*location.listed)} : List(storage, location);
   });
   // Paths may overlap, but each file is read once.
   std::unordered_set<std::string> seen;
@@ -44,11 +64,6 @@ FileSet::FileSet(Session& session, std::vector<Location> locations, FileSetOptio
       session.report.Note(fmt::format("{} in {} went unread; the option recurse reads them.",
                                       Counted(listings[i].skipped_folders, "subfolder"), uri));
     } else if (listings[i].objects.empty() && locations_[i].partition.empty()) {
-      if (uri.find_first_of("*?{") != std::string::npos) {
-        throw Unsupported("Wildcards in paths are not supported")
-            .At(uri)
-            .Hint("List the folders, or name their parent and set recurse.");
-      }
       session.report.Note(fmt::format("There are no files at {}.", uri));
     }
     for (ObjectInfo& object : listings[i].objects) {
@@ -58,6 +73,7 @@ FileSet::FileSet(Session& session, std::vector<Location> locations, FileSetOptio
             return glob.Matches(object.uri) || (!below.empty() && glob.Matches(below));
           }))
         continue;
+      if (IsOfStorageClass(object, options_.excluded_classes)) continue;
       if (locations_.size() > 1 && !locations_[i].listed && !seen.insert(object.uri).second)
         continue;
       if (!IsUtf8(object.uri))
@@ -127,7 +143,10 @@ void FileSet::AddColumns(size_t object, const Projection& projection, Column& re
 }
 
 std::optional<Field> FileSet::DeclaredSchema(size_t object) {
-  Column records = MakeColumn(Reader(object).DeclaredSchema());
+  Batch batch{MakeColumn(Reader(object).DeclaredSchema())};
+  TaskLog unused;
+  if (options_.conform) options_.conform->Apply(batch, unused);
+  Column& records = batch.records;
   if (records.children.empty()) return std::nullopt;
   AddColumns(object, Projection(), records);
   return TypeOf(records);
@@ -147,8 +166,9 @@ Field FileSet::MergedSchema(const std::vector<size_t>& objects) {
 
 void FileSet::Read(const Part& part, const ReadRequest& request) {
   const auto emit = [&](Batch batch) {
+    if (options_.conform) options_.conform->Apply(batch, request.log);
     AddColumns(part.object, request.projection, batch.records);
-    request.emit(std::move(batch));
+    if (batch.rows() > 0) request.emit(std::move(batch));
   };
   Reader(part.object)
       .Read(part.split, {request.projection, request.wanted, request.digest, request.log, emit});

@@ -10,6 +10,7 @@
 #include "engine/session.h"
 #include "formats/reader.h"
 #include "storage/glob.h"
+#include "transforms/transform.h"
 
 namespace mastic {
 
@@ -27,6 +28,9 @@ struct Location {
 struct FileSetOptions {
   /// Leaves out each file whose URI, or whose path below its location, matches one.
   std::vector<Glob> exclusions;
+  std::vector<std::string> excluded_classes;
+  /// If set, gives the records the schema that the script declared.
+  TransformPtr conform;
   /// Unless "", the columns that give each row its file's URI and time of modification.
   std::string uri_column;
   std::string time_column;

@@ -16,17 +16,6 @@
 namespace mastic {
 namespace {
 
-/// Columnar files have no place for a struct without fields.
-Field WithoutEmptyStructs(Field type) {
-  for (Field& child : type.children) {
-    child = WithoutEmptyStructs(std::move(child));
-    if (child.kind == Kind::kStruct && child.children.empty()) child.kind = Kind::kNull;
-  }
-  if (type.kind == Kind::kChoice)
-    std::erase_if(type.children, [](const Field& child) { return child.kind == Kind::kNull; });
-  return type;
-}
-
 class FileWrite : public StagedWrite {
  public:
   FileWrite(Session& session, const FileSinkSettings& settings, const StageRequest& request)
@@ -110,7 +99,7 @@ class FileWrite : public StagedWrite {
                return EqualsIgnoringCase(key, column.name);
              });
     });
-    return traits_.columnar ? WithoutEmptyStructs(std::move(columns)) : columns;
+    return settings_.format->StoredType(std::move(columns));
   }
 
   Field FileSchema(const Field& schema) const {

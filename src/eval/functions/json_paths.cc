@@ -1,9 +1,9 @@
 // Picking parts out of JSON text.
 
-#include "base/text_cursor.h"
 #include "eval/binder.h"
 #include "eval/functions/families.h"
 #include "eval/row_kernel.h"
+#include "formats/json/json_path.h"
 #include "formats/spark/json_cursor.h"
 #include "formats/spark/spark_values.h"
 #include "formats/text/text_format.h"
@@ -12,58 +12,32 @@
 namespace mastic {
 namespace {
 
-/// $.a.b[0]['c'][*]
 struct JsonPath {
-  static constexpr int64_t kKey = -1;
-  static constexpr int64_t kEvery = -2;
-  struct Step {
-    int64_t index = kKey;
-    std::string key;
-  };
-
   JsonPath(Text path, const SqlSettings& /*settings*/) : text(path) {
-    TextCursor rest(path);
-    const auto take_until = [&](Text stops) {
-      const Text word = rest.rest().substr(0, rest.rest().find_first_of(stops));
-      rest.Skip(word.size());
-      return std::string(word);
-    };
-    for (is_valid = rest.Take("$"); is_valid && !rest.done();) {
-      Step& step = steps.emplace_back();
-      if (rest.Take(".")) {
-        step.key = rest.Take("\"") ? take_until("\"") : take_until(".[");
-        rest.Take("\"");
-        is_valid = !step.key.empty() && step.key != "*";
-      } else if (rest.Take("['") || rest.Take("[\"")) {
-        step.key = take_until("'\"");
-        is_valid = rest.Take("']") || rest.Take("\"]");
-      } else {
-        is_valid = rest.Take("[");
-        step.index = rest.Take("*") ? kEvery : rest.TakeNumber(1, 9);
-        is_valid &= step.index != kKey && rest.Take("]");
-      }
-    }
+    auto parsed = ParseJsonPath(path);
+    is_valid = parsed.has_value();
+    if (parsed) steps = std::move(*parsed);
   }
 
   std::string text;
   bool is_valid = false;
-  std::vector<Step> steps;
+  std::vector<JsonPathStep> steps;
 };
 
 /// Passes over the next value, and adds the JSON of each part that the steps lead to.
-void Collect(JsonCursor& json, std::span<const JsonPath::Step> steps, bool reprints,
+void Collect(JsonCursor& json, std::span<const JsonPathStep> steps, bool reprints,
              std::vector<std::string>& found) {
   if (steps.empty()) return json.AppendCompact(reprints, found.emplace_back());
-  if (json.Peek() != (steps[0].index == JsonPath::kKey ? '{' : '['))
+  if (json.Peek() != (steps[0].index == JsonPathStep::kKey ? '{' : '['))
     return static_cast<void>(json.Skip());
   const size_t before = found.size();
   int64_t index = 0;
   json.ForEachItem([&] {
-    const bool leads = steps[0].index == JsonPath::kKey
+    const bool leads = steps[0].index == JsonPathStep::kKey
                            ? json.Key() == steps[0].key && found.size() == before
-                           : steps[0].index == JsonPath::kEvery || steps[0].index == index++;
+                           : steps[0].index == JsonPathStep::kEvery || steps[0].index == index++;
     const bool is_null_field =
-        leads && reprints && steps[0].index == JsonPath::kKey && json.Peek() == 'n';
+        leads && reprints && steps[0].index == JsonPathStep::kKey && json.Peek() == 'n';
     leads && !is_null_field ? Collect(json, steps.subspan(1), reprints, found)
                             : static_cast<void>(json.Skip());
   });
@@ -83,7 +57,7 @@ auto ReadJson(Text text, Read read) -> decltype(read(std::declval<JsonCursor&>()
 
 using MaybeText = std::optional<std::string>;
 
-MaybeText Extract(Text text, std::span<const JsonPath::Step> steps, bool reprints) {
+MaybeText Extract(Text text, std::span<const JsonPathStep> steps, bool reprints) {
   return ReadJson(text, [&](JsonCursor& json) -> MaybeText {
     std::vector<std::string> found;
     Collect(json, steps, reprints, found);
@@ -126,12 +100,12 @@ Functions JsonPathFunctions() {
                  if (!path.is_valid) return std::nullopt;
                  MaybeText found = Extract(text, path.steps, true);
                  const bool has_wildcard =
-                     std::ranges::count(path.steps, JsonPath::kEvery, &JsonPath::Step::index) > 0;
+                     std::ranges::count(path.steps, JsonPathStep::kEvery, &JsonPathStep::index) > 0;
                  return has_wildcard ? found : Unquoted(std::move(found));
                }),
       Computed(kInternal, "_json_field", "text, key",
                [](Text text, Text key) {
-                 const std::array steps = {JsonPath::Step{JsonPath::kKey, std::string(key)}};
+                 const std::array steps = {JsonPathStep{JsonPathStep::kKey, std::string(key)}};
                  return Unquoted(Extract(text, steps, true));
                }),
       Built(kAthena, "json_extract", "json:string, path:string",

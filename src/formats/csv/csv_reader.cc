@@ -250,7 +250,7 @@ class CsvReadFormat : public TextFormat {
   bool splittable() const override { return !settings_.multi_line; }
   bool StartsRecord(char /*first*/) const override { return true; }
   bool ResumesAt(char /*first*/) const override { return true; }
-  std::string_view trailer_bytes() const override { return "\r\n"; }
+  size_t ContentSize(std::string_view ending) const override { return SizeWithout(ending, "\r\n"); }
   std::unique_ptr<TextLayout> ReadLayout(const TextSpan& head) const override {
     return std::make_unique<CsvLayout>(settings_, head);
   }

@@ -41,7 +41,9 @@ class JsonReadFormat : public TextFormat {
     return first == '{' ||
            (!multi_line_ && std::string_view(" \t\r\n}]\"").find(first) == std::string_view::npos);
   }
-  std::string_view trailer_bytes() const override { return " \t\r\n,]"; }
+  size_t ContentSize(std::string_view ending) const override {
+    return SizeWithout(ending, " \t\r\n,]");
+  }
 
   std::unique_ptr<TextLayout> ReadLayout(const TextSpan& head) const override {
     const std::string_view text = Trim({head.begin, head.end});
@@ -86,11 +88,9 @@ class JsonWriteFormat : public WriteFormat {
 
 std::shared_ptr<ReadFormat> MakeJsonReadFormat(const Options& options) {
   const std::string path = options.Text("jsonPath");
-  if (!path.empty() && path != "$" && path != "$[*]" && path != "$.[*]") {
-    throw Unsupported("The jsonPath {} is not supported", Excerpt(path))
-        .Hint("Only $ and $[*] are; reach nested fields with ApplyMapping.");
-  }
-  return std::make_shared<JsonReadFormat>(options.Flag("multiLine"));
+  const bool multi_line = options.Flag("multiLine");
+  if (!path.empty() && !IsAmong(path, "$ $[*] $.[*]")) return MakeJsonPathFormat(path);
+  return std::make_shared<JsonReadFormat>(multi_line);
 }
 
 std::unique_ptr<WriteFormat> MakeJsonWriteFormat(const Options& options) {

@@ -28,12 +28,12 @@ class JsonParser : public RecordParser {
     // unendingly.
     constexpr int64_t kManyNodes = kMaxFields / 4;
     constexpr int64_t kMostCells = int64_t{1} << 21;
-    if (!root_ || node_count_ > kManyNodes) {
+    if (!root_ || (node_count_ > kManyNodes && starts.empty())) {
       node_count_ = 0;
       root_ = std::make_unique<JsonNode>("", &projection_, node_count_);
     }
     const char* at = text.begin;
-    for (int64_t row = 0;; ++row) {
+    for (int64_t row = std::ssize(starts);; ++row) {
       at = SkipSeparators(at);
       if (at >= text.stop || row * node_count_ > kMostCells || node_count_ > kManyNodes) return at;
       starts.push_back(at);
@@ -43,6 +43,7 @@ class JsonParser : public RecordParser {
   }
 
   Column Finish(int64_t rows) override { return root_->Finish(rows); }
+  const char* SkipWholeValue(const char* at) { return SkipValue(at, 0); }
 
  private:
   const char* SkipSeparators(const char* at) const {
@@ -298,6 +299,11 @@ class JsonParser : public RecordParser {
 
 std::unique_ptr<RecordParser> MakeJsonParser(JsonShape shape, const Projection& projection) {
   return std::make_unique<JsonParser>(shape, projection);
+}
+
+const char* SkipJsonValue(const char* at) {
+  static const Projection kUnused;
+  return JsonParser({.multi_line = true}, kUnused).SkipWholeValue(at);
 }
 
 }  // namespace mastic

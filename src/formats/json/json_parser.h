@@ -17,4 +17,7 @@ struct JsonShape {
 /// `projection` leaves out are still checked, so it does not decide whether a record is bad.
 std::unique_ptr<RecordParser> MakeJsonParser(JsonShape shape, const Projection& projection);
 
+/// Checks the value at `at` in a TextWindow, and returns its end. Faults throw Malformed.
+const char* SkipJsonValue(const char* at);
+
 }  // namespace mastic

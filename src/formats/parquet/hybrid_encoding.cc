@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "base/varint.h"
+
 namespace mastic {
 namespace {
-
-void AppendVarint(size_t value, Buffer& out) {
-  for (; value >= 0x80; value >>= 7) out.Push(static_cast<uint8_t>(value | 0x80));
-  out.Push(static_cast<uint8_t>(value));
-}
 
 /// Packs eight values into `bit_width` bytes, and may write past them.
 void PackGroup(const uint8_t* values, int bit_width, char* out) {

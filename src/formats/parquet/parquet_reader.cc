@@ -7,39 +7,18 @@
 #include <parquet/file_reader.h>
 
 #include <algorithm>
-#include <atomic>
-#include <bit>
-#include <map>
-#include <nlohmann/json.hpp>
-#include <numeric>
 #include <set>
 
-#include "base/hash.h"
-#include "base/json.h"
-#include "base/parallel.h"
 #include "base/stop.h"
 #include "formats/arrow_io.h"
 #include "formats/parquet/parquet.h"
 #include "formats/parquet/statistics.h"
 #include "formats/parquet/text_column.h"
+#include "formats/row_file.h"
 #include "frame/arrow_bridge.h"
-#include "frame/value_hash.h"
 
 namespace mastic {
 namespace {
-
-/// Smaller files are one split, so that planning need not read their footers.
-constexpr int64_t kSmallFileBytes = int64_t{2} << 20;
-constexpr int64_t kOpeningRows = 64;
-
-/// A hash of the first `rows` values that adds up across batches, and so across row groups.
-uint64_t HashColumn(const Column& column, int64_t first_row, int64_t rows) {
-  const std::vector<uint64_t> hashes = HashValues(column, HashBytes(column.name));
-  uint64_t sum = 0;
-  for (int64_t row = 0; row < std::min(rows, column.length); ++row)
-    sum += HashPair(hashes[row], first_row + row);
-  return sum;
-}
 
 void AddLeaves(const parquet::arrow::SchemaField& field, const Projection* projection,
                std::vector<int>& leaves) {
@@ -90,7 +69,7 @@ class ParquetFile {
   /// Calls `on_records` with the rows of each row group that overlaps `rows`, and their first
   /// row's number, until it returns false.
   template <typename OnRecords>
-  void Read(Range rows, const Projection& projection, TaskLog& log, OnRecords on_records) {
+  void Read(Range rows, const Projection& projection, TaskLog& log, const OnRecords& on_records) {
     const Selected selected = Select(projection);
     const std::vector<int>& leaves = selected.leaves;
     int64_t next_group_row = 0;
@@ -212,15 +191,13 @@ class ParquetFile {
   std::unique_ptr<parquet::arrow::FileReader> reader_;
 };
 
-class ParquetReader : public ObjectReader {
+class ParquetReader : public RowFileReader {
  public:
-  ParquetReader(Store& store, ObjectInfo object) : store_(store), object_(std::move(object)) {}
+  using RowFileReader::RowFileReader;
 
-  std::vector<Split> Splits() override {
+ private:
+  std::vector<Split> SplitRows() override {
     std::vector<Split> splits;
-    // An empty file is a marker that some tools leave, and holds no rows.
-    if (object_.size == 0) return splits;
-    if (object_.size < kSmallFileBytes) return {{{}, {}, object_.size * 3, 0}};
     const auto footer = Open().footer();
     int64_t row = 0;
     for (int group = 0; group < footer->num_row_groups(); ++group) {
@@ -232,145 +209,24 @@ class ParquetReader : public ObjectReader {
     return splits;
   }
 
-  void Read(const Split& split, const ReadRequest& request) override {
-    // The digest covers every column, so that rows that differ anywhere are told apart.
-    const Projection whole;
-    Part part;
-    Open().Read(split.positions, request.digest ? whole : request.projection, request.log,
-                [&](Column records, int64_t first_row) {
-                  if (request.digest) part.Add(records, first_row);
-                  Batch batch{std::move(records), this, {}};
-                  batch.positions.resize(batch.rows());
-                  std::iota(batch.positions.begin(), batch.positions.end(), first_row);
-                  request.EmitWanted(std::move(batch));
-                  return true;
-                });
-    if (!request.digest) return;
-    const std::scoped_lock lock(mutex_);
-    parts_[split.index] = std::move(part);
-  }
+  Field ReadSchema() override { return Open().Schema(); }
 
-  Field DeclaredSchema() override { return object_.size == 0 ? MakeSchema() : Open().Schema(); }
-
-  bool declares_types() const override { return true; }
-
-  const std::string& uri() const override { return object_.uri; }
-
-  std::string Locate(int64_t position) const override {
-    return fmt::format("{}, row {}", object_.uri, position + 1);
-  }
-
-  ContentDigest Digest(size_t threads) override {
-    const std::vector<Split> splits = Splits();
-    ParallelFor(splits.size(), threads, [&](size_t i) {
-      if (Digested(splits[i])) return;
-      TaskLog log;
-      Read(splits[i], {Projection(), RangeSet(), true, log, nullptr});
-    });
-    const std::scoped_lock lock(mutex_);
-    ContentDigest digest{.detail = "[]"};
-    std::vector<uint64_t> first_values;
-    for (const auto& [index, part] : parts_) {
-      if (digest.extent == 0) digest.detail = Json(part.columns).dump();
-      digest.extent += part.rows;
-      digest.hash += part.hash;
-      first_values.insert(first_values.end(), part.first_values.begin(), part.first_values.end());
-    }
-    const auto opening_rows = static_cast<int64_t>(std::bit_floor(first_values.size()));
-    digest.opening =
-        std::accumulate(first_values.begin(), first_values.begin() + opening_rows, uint64_t{0});
-    return digest;
-  }
-
-  bool StartsWith(const ContentDigest& earlier, size_t threads) override {
-    if (earlier.extent == 0) return true;
-    const Json names = Json::parse(earlier.detail, nullptr, /*allow_exceptions=*/false);
-    if (object_.size == 0 || !names.is_array() || Open().footer()->num_rows() < earlier.extent)
-      return false;
-    Projection recorded = Projection::Nothing();
-    for (const Json& name : names) recorded.fields[Lower(name.get<std::string>())] = {};
-    const std::vector<Split> splits = Splits();
-    std::atomic<uint64_t> hash = 0;
-    ParallelFor(splits.size(), threads, [&](size_t i) {
-      if (splits[i].positions.begin >= earlier.extent) return;
-      TaskLog unused;
-      Open().Read(splits[i].positions, recorded, unused,
-                  [&](const Column& records, int64_t first_row) {
-                    for (const Column& column : records.children)
-                      hash += HashColumn(column, first_row, earlier.extent - first_row);
-                    return first_row + records.length < earlier.extent;
-                  });
-    });
-    return hash == earlier.hash;
-  }
-
-  std::vector<uint64_t> Openings() override {
-    std::vector<uint64_t> openings;
-    if (object_.size == 0) return openings;
-    // Any column may have been the first of an earlier export.
-    std::map<std::string, uint64_t> sums;
-    TaskLog unused;
-    Open().Read({0, kOpeningRows}, Projection(), unused,
-                [&](const Column& records, int64_t first_row) {
-                  for (const Column& column : records.children) {
-                    auto rows = static_cast<uint64_t>(first_row);
-                    for (const uint64_t value : FirstValues(column, first_row)) {
-                      sums[column.name] += value;
-                      if (std::has_single_bit(++rows)) openings.push_back(sums[column.name]);
-                    }
-                  }
-                  return first_row + records.length < kOpeningRows;
-                });
-    return openings;
-  }
-
- private:
-  /// The hashes of the values that lie in the file's first kOpeningRows rows.
-  static std::vector<uint64_t> FirstValues(const Column& column, int64_t first_row) {
-    if (first_row >= kOpeningRows) return {};
-    std::vector<uint64_t> hashes = HashValues(column, HashBytes(column.name));
-    hashes.resize(std::min(column.length, kOpeningRows - first_row));
-    for (uint64_t& hash : hashes) hash = HashPair(hash, first_row++);
-    return hashes;
-  }
-
-  /// The digest of one split.
-  struct Part {
-    int64_t rows = 0;
-    uint64_t hash = 0;
-    std::vector<std::string> columns;
-    std::vector<uint64_t> first_values;
-
-    void Add(const Column& records, int64_t first_row) {
-      if (rows == 0) columns = ChildNames(TypeOf(records));
-      rows += records.length;
-      for (const Column& column : records.children)
-        hash += HashColumn(column, first_row, records.length);
-      if (records.children.empty()) return;
-      std::ranges::copy(FirstValues(records.children.front(), first_row),
-                        std::back_inserter(first_values));
-    }
-  };
-
-  bool Digested(const Split& split) {
-    const std::scoped_lock lock(mutex_);
-    return parts_.contains(split.index);
+  void ReadRows(Range rows, const Projection& projection, TaskLog& log,
+                const OnRecords& on_records) override {
+    Open().Read(rows, projection, log, on_records);
   }
 
   /// Keeps the footer only of files that have several splits.
   ParquetFile Open() {
-    if (object_.size < kSmallFileBytes) return {store_, object_, nullptr};
+    if (object().size < kSmallFileBytes) return {store(), object(), nullptr};
     const std::scoped_lock lock(mutex_);
-    ParquetFile file(store_, object_, footer_);
+    ParquetFile file(store(), object(), footer_);
     if (file.footer()->num_row_groups() > 1) footer_ = file.footer();
     return file;
   }
 
-  Store& store_;
-  ObjectInfo object_;
   std::mutex mutex_;
   std::shared_ptr<parquet::FileMetaData> footer_;
-  std::map<int, Part> parts_;
 };
 
 class ParquetReadFormat : public ReadFormat {

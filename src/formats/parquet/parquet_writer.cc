@@ -9,9 +9,8 @@
 #include <parquet/file_writer.h>
 #include <parquet/metadata.h>
 
-#include <numeric>
-
 #include "formats/arrow_io.h"
+#include "formats/columnar.h"
 #include "formats/compression.h"
 #include "formats/parquet/column_chunk.h"
 #include "formats/parquet/parquet.h"
@@ -116,38 +115,13 @@ class ParquetFileWriter : public FileWriter {
   std::unique_ptr<parquet::FileMetaDataBuilder> footer_;
 };
 
-class ParquetEncoder : public FileEncoder {
+class ParquetEncoder : public ColumnarEncoder {
  public:
   ParquetEncoder(const Field& schema, Compression compression)
-      : schema_(schema),
+      : ColumnarEncoder(schema),
         compression_(compression),
         properties_(parquet::WriterProperties::Builder().compression(compression.codec)->build()) {
     descriptor_.Init(ParquetSchema(schema));
-  }
-
-  void Add(const Batch& batch, RowList piece_of_row,
-           std::span<Piece* const> pieces) const override {
-    for (Piece* piece : pieces) {
-      if (piece->records.length == 0) piece->records = MakeColumn(schema_);
-    }
-    if (pieces.size() == 1) return AppendAll(batch.records, pieces[0]->records);
-    // A counting sort of the rows by piece.
-    std::vector<int32_t> starts(pieces.size() + 1);
-    for (const int32_t piece : piece_of_row) ++starts[piece];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<int32_t> rows(piece_of_row.size());
-    for (auto row = static_cast<int32_t>(rows.size()); row-- > 0;)
-      rows[--starts[piece_of_row[row]]] = row;
-    // One column at a time, so that it stays in the cache while its values are dealt out.
-    for (size_t column = 0; column < schema_.children.size(); ++column) {
-      for (size_t i = 0; i < pieces.size(); ++i) {
-        AppendRows(batch.records.children[column],
-                   RowList(rows).subspan(starts[i], starts[i + 1] - starts[i]),
-                   pieces[i]->records.children[column]);
-      }
-    }
-    for (size_t i = 0; i < pieces.size(); ++i)
-      pieces[i]->records.length += starts[i + 1] - starts[i];
   }
 
   std::unique_ptr<Block> Encode(std::vector<Piece> pieces) const override {
@@ -155,7 +129,7 @@ class ParquetEncoder : public FileEncoder {
     for (const Piece& piece : pieces) group->rows += piece.records.length;
     const auto codec = MakeCodec(compression_);
     // One column at a time, so that it stays in the cache from joining to compressing.
-    for (size_t i = 0; i < schema_.children.size(); ++i) {
+    for (size_t i = 0; i < schema().children.size(); ++i) {
       std::vector<Column> parts;
       parts.reserve(pieces.size());
       for (Piece& piece : pieces) parts.push_back(std::move(piece.records.children[i]));
@@ -171,7 +145,6 @@ class ParquetEncoder : public FileEncoder {
   }
 
  private:
-  Field schema_;
   Compression compression_;
   std::shared_ptr<parquet::WriterProperties> properties_;
   parquet::SchemaDescriptor descriptor_;
@@ -193,6 +166,7 @@ class ParquetWriteFormat : public WriteFormat {
         .columnar = true,
         .block_bytes = size_t{16} << 20};
   }
+  Field StoredType(Field type) const override { return WithoutEmptyStructs(std::move(type)); }
   std::unique_ptr<FileEncoder> MakeEncoder(const Field& schema) const override {
     return std::make_unique<ParquetEncoder>(schema, compression_);
   }
@@ -206,8 +180,8 @@ class ParquetWriteFormat : public WriteFormat {
 std::unique_ptr<WriteFormat> MakeParquetWriteFormat(const Options& options) {
   options.Accept({"useGlueParquetWriter", "blockSize", "pageSize"});
   const Compression compression = CompressionNamed(options.Text("compression", "snappy"));
-  if (compression.codec == arrow::Compression::BZ2) {
-    throw Unsupported("Parquet cannot be written with bzip2 compression")
+  if (compression.name == "bzip2" || compression.name == "deflate") {
+    throw Unsupported("Parquet cannot be written with {} compression", compression.name)
         .Hint("Use snappy, gzip, zstd or lz4.");
   }
   return std::make_unique<ParquetWriteFormat>(compression);

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "base/error.h"
-#include "base/utf8.h"
+#include "frame/decoding.h"
 
 namespace mastic {
 namespace {
@@ -59,8 +59,7 @@ Column TextColumnReader::Next(int64_t rows) {
     }
     column.length += count;
   }
-  if (!IsUtf8(column.values.view()))
-    throw BadInput("The text in the column {} is not valid UTF-8", name_);
+  RequireUtf8(column);
   return column;
 }
 

@@ -3,6 +3,7 @@
 #include "base/byte_scan.h"
 #include "base/error.h"
 #include "base/utf8.h"
+#include "formats/avro/avro.h"
 
 namespace mastic {
 namespace {
@@ -17,7 +18,7 @@ class LineFormat : public TextFormat {
   bool splittable() const override { return splittable_; }
   bool StartsRecord(char /*first*/) const override { return true; }
   bool ResumesAt(char /*first*/) const override { return true; }
-  std::string_view trailer_bytes() const override { return "\r\n"; }
+  size_t ContentSize(std::string_view ending) const override { return SizeWithout(ending, "\r\n"); }
   std::unique_ptr<TextLayout> ReadLayout(const TextSpan& head) const override {
     return read_layout_(head);
   }
@@ -144,7 +145,8 @@ std::shared_ptr<ReadFormat> MakeSparkReadFormat(const std::string& format, const
     throw Unsupported("The option lineSep is not supported for other than line breaks");
   if (format == "csv") return MakeSparkCsvFormat(options, schema);
   if (format == "json") return MakeSparkJsonFormat(options, schema);
-  if (format != "text") return MakeReadFormat(format, options, schema);
+  if (format == "avro") return MakeAvroReadFormat(options, AvroVersion::kLatest);
+  if (format != "text") return MakeReadFormat(format, options, MakeSchema());
   if (schema.children.size() != 1 || schema.children[0].kind != Kind::kString)
     throw BadQuery("The format text has one column, which is a string");
   const bool whole_text = options.Flag("wholetext");

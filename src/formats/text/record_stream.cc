@@ -49,6 +49,11 @@ class RecordStream {
       if (!ParseUpTo(stop)) continue;
       last = window_.begin() >= stop && (boundary != nullptr || window_.at_end_of_file());
     }
+    try {
+      parser_->CheckEnd(request_.log.tally);
+    } catch (const Error& error) {
+      throw error.At(origin_.uri());
+    }
   }
 
  private:
@@ -71,6 +76,7 @@ class RecordStream {
       fault = std::move(thrown);
     }
     if (!fault) {
+      place_ = parser_->place;
       Emit();
       window_.Advance(reached);
       return true;
@@ -85,13 +91,14 @@ class RecordStream {
     if (NeedsMoreText(*fault, window_)) {
       Widen();
     } else {
-      SkipBadRecord(std::move(fault->cause));
+      SkipBadRecord(std::move(fault->cause), fault->record_end);
     }
     return false;
   }
 
   const char* Parse(const char* stop) {
     if (!parser_) parser_ = layout_.MakeParser(request_.projection);
+    parser_->place = place_;
     starts_.clear();
     return std::min(
         window_.end(),
@@ -131,7 +138,7 @@ class RecordStream {
     window_.Fill(window_.view().size() + margin_);
   }
 
-  void SkipBadRecord(std::string cause) {
+  void SkipBadRecord(std::string cause, const char* end) {
     BadRecord bad{&origin_, window_.OffsetOf(window_.begin()), std::move(cause), ""};
     const bool wanted = request_.wanted.Contains(bad.position);
     if (wanted && !request_.log.keep_bad_record) request_.log.Reject(bad);
@@ -139,9 +146,13 @@ class RecordStream {
       return FindLine(window_.begin() + 1, window_.end(),
                       [&](char c) { return format_.ResumesAt(c); });
     };
-    const char* next = find_next();
+    const char* next = end != nullptr ? end : find_next();
     for (; next == nullptr && !window_.at_end_of_file(); next = find_next()) Widen();
-    if (next == nullptr) next = window_.end();
+    if (next == nullptr) {
+      next = window_.end();
+      // Whatever was open ends with the bad record.
+      place_.clear();
+    }
     bad.text.assign(window_.begin(), next);
     bad.text.erase(bad.text.find_last_not_of("\r\n") + 1);
     if (wanted) request_.log.Reject(bad);
@@ -156,6 +167,8 @@ class RecordStream {
   const ReadRequest& request_;
   std::unique_ptr<RecordParser> parser_;
   std::vector<const char*> starts_;
+  /// The parser's, at the start of the window.
+  std::vector<int64_t> place_;
   /// Records that start this close to the end of the window wait until it has been refilled.
   size_t margin_ = kFirstMarginBytes;
 };

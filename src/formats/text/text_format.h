@@ -19,6 +19,8 @@ inline constexpr std::string_view kNotUtf8 = "The text is not valid UTF-8. Save 
 struct Malformed {
   const char* at;
   std::string cause;
+  /// Where the bad record ends, if that is known.
+  const char* record_end = nullptr;
 };
 
 /// Text in a TextWindow.
@@ -45,7 +47,11 @@ class RecordParser {
   virtual const char* Parse(const TextSpan& text, std::vector<const char*>& starts) = 0;
   /// The records of the last Parse().
   virtual Column Finish(int64_t rows) = 0;
+  /// Called after the last Parse() of a file. Throws if the file is not whole.
+  virtual void CheckEnd(Tally& /*tally*/) const {}
 
+  /// Where it stands in a document that holds the records. A new parser is given the last one's.
+  std::vector<int64_t> place;
   /// Whether the parser sees to text that is not UTF-8.
   bool decodes = false;
   /// Those of the last Parse().
@@ -67,7 +73,12 @@ class TextLayout {
   Field declared_schema = MakeSchema();
 };
 
-/// What JSON and CSV have in common: splits, decompression, bad records and digests.
+/// The size of `text` without the `bytes` that end it.
+inline size_t SizeWithout(std::string_view text, std::string_view bytes) {
+  return text.find_last_not_of(bytes) + 1;
+}
+
+/// What text formats have in common: splits, decompression, bad records and digests.
 class TextFormat : public ReadFormat {
  public:
   std::unique_ptr<ObjectReader> Open(Store& store, ObjectInfo object) const override;
@@ -78,8 +89,9 @@ class TextFormat : public ReadFormat {
   virtual bool StartsRecord(char first) const = 0;
   /// Whether to try again at a line that begins with this byte, after a bad record.
   virtual bool ResumesAt(char first) const = 0;
-  /// The bytes that may stand after the last record.
-  virtual std::string_view trailer_bytes() const = 0;
+  /// How many of a file's last bytes come before its trailer: what follows the last record, and
+  /// gives way when records are added.
+  virtual size_t ContentSize(std::string_view ending) const = 0;
   /// Reads the start of a file, after any byte-order mark. May throw Malformed.
   virtual std::unique_ptr<TextLayout> ReadLayout(const TextSpan& head) const = 0;
 };

@@ -105,8 +105,7 @@ class TextReader : public ObjectReader {
     const std::scoped_lock lock(mutex_);
     ContentDigest digest;
     for (const auto& [index, hash] : hashes_) digest.hash += hash;
-    digest.detail =
-        ending_.bytes.substr(ending_.bytes.find_last_not_of(format_.trailer_bytes()) + 1);
+    digest.detail = ending_.bytes.substr(format_.ContentSize(ending_.bytes));
     digest.extent = ending_.offset - std::ssize(digest.detail);
     digest.opening = OpeningOf(std::string_view(first_bytes).substr(0, digest.extent));
     return digest;
@@ -241,10 +240,11 @@ class TextReader : public ObjectReader {
     if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
       throw BadInput("The file is saved as UTF-16").At(object_.uri).Hint("Save it as UTF-8.");
     }
-    if (head.starts_with("PAR1\x15")) {
-      throw BadInput("This is a Parquet file")
-          .At(object_.uri)
-          .Hint("Read it with format=\"parquet\".");
+    for (const auto& [mark, format] : {std::pair("PAR1\x15", "Parquet"), {"Obj\x01", "Avro"}}) {
+      if (head.starts_with(mark))
+        throw BadInput("This is a file of the format {}", format)
+            .At(object_.uri)
+            .Hint(fmt::format("Read it with format=\"{}\".", Lower(format)));
     }
     if (head.starts_with("PK\x03\x04")) {
       throw Unsupported("Zip archives and Excel workbooks are not supported")

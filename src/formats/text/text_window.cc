@@ -1,50 +1,24 @@
 #include "formats/text/text_window.h"
 
-#include <arrow/io/compressed.h>
-#include <arrow/util/compression.h>
-
 #include <algorithm>
 
 #include "base/stop.h"
-#include "formats/arrow_io.h"
 
 namespace mastic {
-
-class TextWindow::Inflater {
- public:
-  Inflater(std::unique_ptr<InputObject> input, const ObjectInfo& object,
-           const Compression& compression)
-      : name_(compression.name),
-        file_(std::make_shared<ArrowInput>(std::move(input), object)),
-        codec_(MakeCodec(compression)),
-        stream_(ValueOrThrow(arrow::io::CompressedInputStream::Make(codec_.get(), file_))) {}
-
-  size_t Read(char* out, size_t size) {
-    return file_->Check(stream_->Read(static_cast<int64_t>(size), out), name_);
-  }
-
- private:
-  std::string_view name_;
-  std::shared_ptr<ArrowInput> file_;
-  std::unique_ptr<arrow::util::Codec> codec_;
-  std::shared_ptr<arrow::io::InputStream> stream_;
-};
 
 TextWindow::TextWindow(Store& store, const ObjectInfo& object, Range expected)
     : input_(store.Open(object)), file_size_(object.size), buffer_offset_(expected.begin) {
   input_->WillRead(expected);
   constexpr size_t kFirstBytes = 4096;
   Fill(kFirstBytes);
-  const Compression compression = CompressionOfText(view());
+  const Compression compression = CompressionOfText(object.uri, view());
   if (expected.begin > 0 || compression.none()) return;
   if (expected.end > kGlanceBytes) input_->WillRead({});
-  inflater_ = std::make_unique<Inflater>(std::move(input_), object, compression);
+  inflater_ = MakeInflater(std::move(input_), object, compression);
   buffer_.Clear();
   ended_ = false;
   Fill(kFirstBytes);
 }
-
-TextWindow::~TextWindow() = default;
 
 void TextWindow::Fill(size_t bytes) {
   const size_t held = buffer_.size() - start_;

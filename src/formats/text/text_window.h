@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/buffer.h"
-#include "formats/compression.h"
+#include "formats/text/inflater.h"
 #include "storage/store.h"
 
 namespace mastic {
@@ -21,7 +21,6 @@ class TextWindow {
 
   /// `expected` is what will probably be read. Only a window from offset 0 decompresses.
   TextWindow(Store& store, const ObjectInfo& object, Range expected);
-  ~TextWindow();
 
   /// Reads until the view holds `bytes`, or the content ends.
   void Fill(size_t bytes);
@@ -39,8 +38,6 @@ class TextWindow {
   void Observe(std::function<void(int64_t offset, std::string_view bytes)> observer);
 
  private:
-  class Inflater;
-
   std::unique_ptr<InputObject> input_;
   std::unique_ptr<Inflater> inflater_;
   int64_t file_size_;

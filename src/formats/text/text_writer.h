@@ -9,10 +9,10 @@
 
 namespace mastic {
 
-/// What the JSON and CSV encoders have in common: a header, compression, and appending text.
+/// What the encoders of text have in common: a header, compression, and appending text.
 class TextEncoder : public FileEncoder {
  public:
-  TextEncoder(Compression compression, std::string_view header);
+  TextEncoder(Compression compression, std::string_view header, std::string_view footer = "");
 
   std::unique_ptr<Block> Encode(std::vector<Piece> pieces) const override;
   std::unique_ptr<FileWriter> Open(StagedFile& file) const override;
@@ -21,6 +21,7 @@ class TextEncoder : public FileEncoder {
   Compression compression_;
   /// Compressed like the rest.
   Buffer header_;
+  Buffer footer_;
 };
 
 /// Reads the `compression` option of a text sink.

@@ -162,7 +162,7 @@ Field SeenIn(Dialect dialect, Field type) {
 Relation CatalogRelation(const Resolver& resolver, const Names& name) {
   SqlContext& context = resolver.context();
   const bool names_files = !resolver.athena() && name.size() == 2 &&
-                           IsAmong(Lower(name[0]), "parquet json csv text") &&
+                           IsAmong(Lower(name[0]), "parquet orc avro json csv text") &&
                            name[1].find('/') != std::string::npos;
   if (names_files) return ReadFiles(context, {.format = Lower(name[0]), .paths = {name[1]}});
   const TableId id(name, *resolver.settings());

@@ -9,65 +9,15 @@
 #include "formats/spark/spark_values.h"
 #include "storage/glob.h"
 #include "storage/uri.h"
+#include "storage/wildcards.h"
 
 namespace mastic {
 namespace {
 
-constexpr std::string_view kWildcards = "*?[{";
-
-/// Each way of choosing among the parts of {a,b}.
-Names ExpandBraces(const std::string& pattern) {
-  constexpr size_t kMostPatterns = 10'000;
-  Names patterns = {pattern};
-  for (size_t i = 0; i < patterns.size();) {
-    const std::string text = patterns[i];
-    const size_t close = text.find('}');
-    const size_t open = close == std::string::npos ? close : text.rfind('{', close);
-    if (open == std::string::npos) {
-      ++i;
-      continue;
-    }
-    patterns.erase(patterns.begin() + static_cast<int>(i));
-    for (const std::string& choice : SplitText(text.substr(open + 1, close - open - 1), ','))
-      patterns.push_back(text.substr(0, open) + choice + text.substr(close + 1));
-    if (patterns.size() > kMostPatterns)
-      throw BadQuery("The path stands for more than the limit of {} patterns", kMostPatterns);
-  }
-  return patterns;
-}
-
-/// A file, and how much of its URI is the path that led to it.
-struct Found {
-  ObjectInfo file;
-  size_t root_size;
-};
-
-std::vector<Found> Find(Storage& storage, const std::string& path) {
-  std::vector<Found> found;
-  for (const std::string& pattern : ExpandBraces(NormalUri(path))) {
-    const size_t wildcard = pattern.find_first_of(kWildcards);
-    const std::string folder =
-        pattern.substr(0, wildcard == std::string::npos ? wildcard : pattern.rfind('/', wildcard));
-    const auto depth = std::ranges::count(pattern, '/');
-    if (folder.empty() || folder == "s3:/")
-      throw Unsupported("A wildcard cannot stand for a bucket or a top folder").At(path);
-    const auto glob = wildcard == std::string::npos ? std::nullopt : std::optional<Glob>(pattern);
-    for (ObjectInfo& file : storage.For(folder).List(folder, /*recursive=*/true).objects) {
-      size_t root_size = 0;
-      for (int64_t slashes = 0;
-           root_size < file.uri.size() && (file.uri[root_size] != '/' || slashes++ < depth);)
-        ++root_size;
-      if (!glob || glob->Matches(file.uri.substr(0, root_size)))
-        found.push_back({std::move(file), root_size});
-    }
-  }
-  return found;
-}
-
 /// A folder without files exists only locally, or as what an empty write leaves.
 bool IsEmptyFolder(Workspace& workspace, const std::string& path) {
   const std::string uri = NormalUri(path);
-  if (uri.find_first_of(kWildcards) != std::string::npos) return false;
+  if (HasWildcards(uri)) return false;
   return IsS3(uri) ? workspace.storage.For(uri).Stat(uri + "/_SUCCESS").has_value()
                    : std::filesystem::is_directory(uri);
 }
@@ -89,9 +39,9 @@ std::function<bool(const ObjectInfo&)> FileFilter(const Options& options) {
 }  // namespace
 
 FileListing ListFiles(Session& session, const Names& paths, const Options& options) {
-  std::vector<std::vector<Found>> by_path(paths.size());
+  std::vector<std::vector<FoundFile>> by_path(paths.size());
   ParallelFor(paths.size(), session.resources().request_threads(), [&](size_t i) {
-    by_path[i] = Find(session.workspace.storage, paths[i]);
+    by_path[i] = FindFiles(session.workspace.storage, paths[i]);
     if (by_path[i].empty() && !IsEmptyFolder(session.workspace, paths[i]))
       throw BadQuery("[PATH_NOT_FOUND] Path does not exist: {}", paths[i]);
   });

@@ -102,7 +102,7 @@ Field FirstSchema(FileSet& files) {
 Field FindSchema(Session& session, const ReadCall& call, const FileListing& listing) {
   if (call.format == "text") return MakeSchema({MakeField("value", Kind::kString)});
   if (listing.folders.empty()) throw CannotInfer(call.format);
-  if (call.format == "parquet") {
+  if (DeclaresTypes(call.format)) {
     FileSet files(session, WithoutKeys(listing, MakeSparkReadFormat(call.format, call.options,
                                                                     MakeSchema())));
     std::vector<size_t> all(call.options.Flag("mergeSchema") ? files.objects().size() : 0);
@@ -130,9 +130,9 @@ Field FindSchema(Session& session, const ReadCall& call, const FileListing& list
 
 std::string SparkFormatName(const std::string& format) {
   std::string name = Lower(format.substr(format.rfind('.') + 1));
-  if (IsAmong(name, "csv json parquet text jdbc")) return name;
+  if (IsAmong(name, "csv json parquet orc avro text jdbc")) return name;
   throw Unsupported("The format {} is not supported", format)
-      .Hint("The formats are csv, json, parquet, text and jdbc.");
+      .Hint("The formats are csv, json, parquet, orc, avro, text and jdbc.");
 }
 
 void AddSessionOptions(const SqlContext& context, Options& options) {

@@ -78,6 +78,12 @@ int64_t WriteFiles(SqlContext& context, Relation rows, const Names& keys, const 
       "");
 }
 
+void AddFormatDefaults(const SqlContext& context, const std::string& format, Options& options) {
+  if (!DeclaresTypes(format)) return;
+  const auto codec = context.Get(fmt::format("spark.sql.{}.compression.codec", format));
+  options.MergeDefaults({{"compression", codec.value_or("snappy")}, {"version", "1.12"}});
+}
+
 /// Glue's options for the files of a table, from Spark's.
 Options TableOptions(SqlContext& context, const std::string& format, const Options& given) {
   Options options;
@@ -92,8 +98,7 @@ Options TableOptions(SqlContext& context, const std::string& format, const Optio
   given.Refuse(
       {"dateFormat", "timestampFormat", "nullValue", "escape", "encoding", "quoteAll", "lineSep"},
       "A table is written as Athena reads it.");
-  if (format == "parquet")
-    options.MergeDefaults({{"compression", *context.Get("spark.sql.parquet.compression.codec")}});
+  AddFormatDefaults(context, format, options);
   return options;
 }
 
@@ -162,8 +167,7 @@ int64_t SaveFiles(SqlContext& context, const Relation& rows, WriteCall call) {
   call.path = options.Text("path", call.path);
   if (call.path.empty()) throw BadQuery("No path is given to write to");
   if (call.format.empty()) call.format = "parquet";
-  if (call.format == "parquet")
-    options.MergeDefaults({{"compression", *context.Get("spark.sql.parquet.compression.codec")}});
+  AddFormatDefaults(context, call.format, options);
   CheckColumns(resolver, rows, call.partition_keys);
   if (call.mode >= SaveMode::kErrorIfExists && HasFiles(context.session(), call.path)) {
     if (call.mode == SaveMode::kIgnore) return 0;

@@ -14,9 +14,9 @@ void SetStoredFormat(const std::string& name, WriteCall& write) {
     write.options.Set("quote", "-1");
     write.options.Set("header", "false");
     write.options.Set("serialization.null.format", "\\N");
-  } else if (write.format != "json" && write.format != "parquet") {
+  } else if (!IsAmong(write.format, "json parquet orc avro")) {
     throw Unsupported("The format {} is not supported", name)
-        .Hint("The formats are PARQUET, JSON and TEXTFILE.");
+        .Hint("The formats are PARQUET, ORC, AVRO, JSON and TEXTFILE.");
   }
 }
 
@@ -37,7 +37,8 @@ void ReadWriteProperties(Statement& statement, WriteCall& write) {
         write.path = text;
       } else if (key == "field_delimiter") {
         write.options.Set("sep", ReplaceAll(text, "\\t", "\t"));
-      } else if (IsAmong(key, "write_compression parquet_compression compression")) {
+      } else if (IsAmong(key,
+                         "write_compression parquet_compression orc_compression compression")) {
         write.options.Set("compression", text);
       } else if (key == "partitioned_by" && value.kind == Kind::kArray) {
         for (int64_t i = 0; i < value.children[0].length; ++i)
@@ -95,7 +96,7 @@ Outcome Unload(Statement& statement) {
   if (write.format.empty()) throw BadQuery("UNLOAD needs the property format");
   // With partitions, Athena adds to what is there.
   if (!write.partition_keys.empty()) write.mode = SaveMode::kAppend;
-  if (write.format != "parquet" && !write.options.Has("compression"))
+  if (!IsAmong(write.format, "parquet orc avro") && !write.options.Has("compression"))
     write.options.Set("compression", "gzip");
   const Relation rows = statement.resolver.Resolve(*query);
   if (!write.partition_keys.empty())

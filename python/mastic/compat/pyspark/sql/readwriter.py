@@ -86,6 +86,9 @@ class DataFrameReader(_Configurable):
     def parquet(self, *paths: object, **options: Any) -> DataFrame:
         return self.load(spread(paths), "parquet", **options)
 
+    def orc(self, path: object, **options: Any) -> DataFrame:
+        return self.load(path, "orc", **options)
+
     def text(self, paths: object, wholetext: bool | None = None, **options: Any) -> DataFrame:
         return self.load(paths, "text", wholetext=wholetext, **options)
 
@@ -183,6 +186,15 @@ class DataFrameWriter(_Configurable):
         compression: str | None = None,
     ) -> None:
         self.save(path, "parquet", mode, partitionBy, compression=compression)
+
+    def orc(
+        self,
+        path: object,
+        mode: str | None = None,
+        partitionBy: object = None,
+        compression: str | None = None,
+    ) -> None:
+        self.save(path, "orc", mode, partitionBy, compression=compression)
 
     def text(
         self, path: object, compression: str | None = None, lineSep: str | None = None

@@ -1,0 +1,6 @@
+# The MySQL server of the tests.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - mysql-server=8.4
