@@ -8,11 +8,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import bookmarks, files, postgres, queries, transforms
+from bench import bookmarks, files, formats, postgres, queries, transforms
 from bench.shapes import SHAPES
 
 BENCHMARKS = {
     "files": files.partitioned,
+    "formats": formats.conversions,
     "postgres": postgres.load,
     "dataframes": queries.dataframes,
     "transforms": transforms.transforms,

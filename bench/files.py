@@ -1,4 +1,4 @@
-"""JSON, ApplyMapping, and a partitioned write with a catalog update."""
+"""JSON or CSV, ApplyMapping, and a partitioned write with a catalog update."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 
 from bench.measure import BIN, JOBS, Command, Timing, print_header, print_row, race, run
-from bench.shapes import MIXED, NARROW, PARTITION_KEY, Shape, sql_type
+from bench.shapes import MIXED, NARROW, NESTED, PARTITION_KEY, Shape, sql_type
 
 BOOKMARKED = ("--job-bookmark-option", "job-bookmark-enable")
 
@@ -19,13 +19,17 @@ BOOKMARKED = ("--job-bookmark-option", "job-bookmark-enable")
 class Case:
     """One input, and the commands that partition it."""
 
-    def __init__(self, folder: Path, shape: Shape, rows: int) -> None:
+    def __init__(self, folder: Path, shape: Shape, rows: int, source: str = "json") -> None:
         self.shape = shape
         self.source, self.target, self.home = folder / "in", folder / "out", folder / "home"
         shutil.rmtree(self.source, ignore_errors=True)
         self.source.mkdir()
-        shape.write_json(self.source / "data.json", rows)
-        self.megabytes = round((self.source / "data.json").stat().st_size / 1e6)
+        self.source /= f"data.{source}"
+        if source == "json":
+            shape.write_json(self.source, rows)
+        else:
+            duckdb.sql(f"COPY ({shape.query(rows)}) TO '{self.source}'")
+        self.megabytes = round(self.source.stat().st_size / 1e6)
         self._expected = self._digest(f"({shape.query(rows)})")
         self.output_bytes: dict[str, int] = {}
 
@@ -65,16 +69,18 @@ class Case:
 def partitioned(options: Namespace) -> None:
     engines = ["mastic", "duckdb", "polars", *(["spark"] if options.spark else [])]
     titles = ("Input", "Output", *engines, "Faster peer / Mastic", "Spark / Mastic", "File size")
-    print_header("JSON to partitioned files (seconds)", *titles, "Peak MB")
-    for shape in options.shapes:
-        case = Case(options.folder, shape, int(shape.rows * options.scale))
-        for file_format in ("json", "parquet"):
+    print_header("JSON and CSV to partitioned files (seconds)", *titles, "Peak MB")
+    inputs = [(shape, "json") for shape in options.shapes]
+    inputs += [(shape, "csv") for shape in options.shapes if shape is not NESTED]
+    for shape, source in inputs:
+        case = Case(options.folder, shape, int(shape.rows * options.scale), source)
+        for file_format in ("json", "parquet") if source == "json" else ("parquet",):
             timings = case.race(engines, file_format, options.rounds)
             ours = timings["mastic"]
             peer = min("duckdb", "polars", key=lambda engine: timings[engine].seconds)
             smallest = min(case.output_bytes[engine] for engine in ("duckdb", "polars"))
             print_row(
-                f"{shape.name}, {case.megabytes} MB",
+                f"{shape.name} {source}, {case.megabytes} MB",
                 file_format,
                 *(timing.seconds for timing in timings.values()),
                 timings[peer].seconds / ours.seconds,

@@ -12,7 +12,7 @@ from pathlib import Path
 import duckdb
 
 from bench.measure import BIN, JOBS, Command, print_header, print_row, race, run
-from bench.shapes import MIXED, USERS
+from bench.shapes import MIXED, USERS, Shape
 
 TABLES = {"orders": MIXED, "users": USERS}
 
@@ -20,12 +20,14 @@ TABLES = {"orders": MIXED, "users": USERS}
 class DataFrameCase:
     """The tables in one format, and the commands that run a job on them."""
 
-    def __init__(self, folder: Path, file_format: str, scale: float) -> None:
+    def __init__(
+        self, folder: Path, file_format: str, scale: float, tables: dict[str, Shape] = TABLES
+    ) -> None:
         self.format, self.source, self.target = file_format, folder / "in", folder / "out"
-        self.home = folder / "home"
+        self.home, self.tables = folder / "home", tables
         self._digests: set[object] = set()
         shutil.rmtree(self.source, ignore_errors=True)
-        for name, shape in TABLES.items():
+        for name, shape in self.tables.items():
             (self.source / name).mkdir(parents=True)
             path = self.source / name / f"data.{file_format}"
             duckdb.sql(f"COPY ({shape.query(int(shape.rows * scale))}) TO '{path}'")
@@ -34,7 +36,7 @@ class DataFrameCase:
         self, job: str, ours: str = "dataframe_jobs.py", sparks: str = "dataframe_jobs.py"
     ) -> dict[str, Command]:
         self._digests.clear()
-        schemas = json.dumps({name: shape.schema for name, shape in TABLES.items()})
+        schemas = json.dumps({name: shape.schema for name, shape in self.tables.items()})
         arguments = (job, self.format, self.source, self.target, schemas)
         return {
             "mastic": [BIN / "mastic", "run", JOBS / ours, *arguments, "--home", self.home],

@@ -109,3 +109,6 @@ SHAPES = (NARROW, MIXED, NESTED)
 
 _USER = {"user": ("string", "'user_' || i"), "segment": _value("label", "segment")}
 USERS = Shape("users", 1_000_000, {**_USER, "age": _value("count", "age")})
+
+_BOX = ", ".join(f"'{name}': {sql}" for name, (_, sql) in MIXED.columns.items())
+BOXED = Shape("boxed", MIXED.rows, {**_ID, "box": ("string", f"to_json({{{_BOX}}})")})

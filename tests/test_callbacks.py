@@ -1,5 +1,6 @@
 """Filter and Map, and error records."""
 
+import contextlib
 import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime
@@ -159,3 +160,41 @@ def test_several_threads_use_one_frame(read):
 
     with ThreadPoolExecutor(5) as pool:
         assert list(pool.map(count, range(5))) == [(8000, 1, 1600, 1600)] * 5
+
+
+def test_map_partitions(read):
+    frame = read(json_lines({"id": number} for number in range(10_000)))
+
+    def summarize(index, items):
+        ids = [item["record"].id for item in items]
+        yield {"record": {"part": index, "first": ids[0], "rows": len(ids)}, "isError": False}
+
+    assert records(frame.mapPartitionsWithIndex(summarize)) == [
+        {"part": 0, "first": 0, "rows": 10_000}
+    ]
+    thirds = records(frame.repartition(3).mapPartitionsWithIndex(summarize))
+    assert [(row["first"], row["rows"]) for row in thirds] == [
+        (0, 3333),
+        (3333, 3333),
+        (6666, 3334),
+    ]
+    firsts = frame.map(lambda row: row).repartition(2).mapPartitions(lambda items: [next(items)])
+    assert [row.id for row in firsts.toDF().collect()] == [0, 5000]
+    late = frame.mapPartitions(lambda items: [*items, {"record": {"id": "x", "more": 1}}])
+    assert (late.count(), types(late)) == (10_001, {"id": "choice", "more": "int"})
+
+
+def test_faults_in_map_partitions(read):
+    def swallow(items):
+        with contextlib.suppress(Exception):
+            yield from items
+
+    frame = read('{"id": 1}')
+    with pytest.raises(Exception, match="mapPartitions raised ZeroDivisionError"):
+        frame.mapPartitions(lambda items: [1 / 0]).count()
+    with pytest.raises(Exception, match="must give items such as"):
+        frame.mapPartitions(lambda items: [{"id": 1}]).count()
+    with pytest.raises(Exception, match="file0, line 1"):
+        read("{").mapPartitions(swallow).count()
+    marked = frame.mapPartitions(lambda items: [*items, {"isError": True, "errorMessage": "no"}])
+    assert (marked.errorsCount(), records(marked)) == (1, [{"id": 1}])

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.marks import on_both_stores, on_s3
-from tests.support.proxies import PostgresProxy, S3Proxy
+from tests.support.proxies import DatabaseProxy, S3Proxy
 from tests.support.servers import Postgres
 from tests.support.two_sinks import TwoSinks
 from tests.support.world import Database
@@ -79,7 +79,7 @@ def test_s3_failing_for_good_at_each_request(behind_s3_proxy):
 
 @pytest.mark.parametrize(("moment", "fails"), [("before", ""), ("hang", ""), ("after", False)])
 def test_a_connection_lost_around_commit(tmp_path, lake, db, moment, fails):
-    with closing(PostgresProxy(db.server.port)) as proxy:
+    with closing(DatabaseProxy(db.server.port)) as proxy:
         job = TwoSinks(tmp_path, lake, db, proxy.port)
         job.add_input()
         proxy.at_commit = moment
@@ -113,7 +113,7 @@ def test_a_crash_of_the_server_and_the_job(tmp_path, lake, own_db, step):
 
 @pytest.mark.parametrize(("moment", "fails"), [("before", ""), ("after", False)])
 def test_a_crash_of_the_server_during_commit(tmp_path, lake, own_db, moment, fails):
-    with closing(PostgresProxy(own_db.server.port)) as proxy:
+    with closing(DatabaseProxy(own_db.server.port)) as proxy:
         job = TwoSinks(tmp_path, lake, own_db, proxy.port)
         job.add_input()
         proxy.at_commit = moment

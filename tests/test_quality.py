@@ -110,3 +110,37 @@ def test_a_damaged_rule_gives_an_outcome_or_an_error(evaluate, case, cut, junk):
         assert str(error)
     else:
         assert outcomes <= {"Passed", "Failed"}
+
+
+def test_rules_on_two_frames_and_on_a_querys_rows(read):
+    rules = {
+        'ReferentialIntegrity "k" "known.code" >= 0.5': ("Passed", 0.5, [4, 5000000000]),
+        'ReferentialIntegrity "k,n" "known.{code,n}" = 1': ("Failed", 0.25, [2, 4, 5000000000]),
+        'RowCountMatch "known" = 2': ("Passed", 2, []),
+        'AggregateMatch "sum(n)" "sum(known.n)" < 1': ("Failed", 4, []),
+        'CustomSql "select count(*) from primary join known on k = code" = 4': ("Passed", 4, []),
+        'CustomSql "select id, k from primary where n > 15"': ("Failed", 0.75, [1]),
+        'CustomSql "select id from primary where n > 15" with threshold > 0.7': (
+            "Passed",
+            0.75,
+            [1],
+        ),
+    }
+    results = (
+        importlib.import_module("awsgluedq.transforms")
+        .EvaluateDataQuality()
+        .process_rows(
+            frame=read(json_lines(ROWS)),
+            ruleset=f"Rules = [{','.join(rules)}]",
+            additional_data_sources={
+                "known": read('{"code": "a", "n": 10} {"code": "a", "n": 15}')
+            },
+        )
+    )
+    rows = records(results["rowLevelOutcomes"])
+    for found in records(results["ruleOutcomes"]):
+        failing = sorted(row["id"] for row in rows if found["Rule"] in row["DataQualityRulesFail"])
+        assert (found["Outcome"], *found["EvaluatedMetrics"].values(), failing) == rules.pop(
+            found["Rule"]
+        )
+    assert not rules and len(rows) == len(ROWS)

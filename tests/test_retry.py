@@ -92,7 +92,7 @@ def test_each_commit_is_a_checkpoint(world, lake):
     assert lake.ids("out/") == list(range(1, 8))
 
 
-@pytest.mark.parametrize("call", ['write(f, format="orc")', 'write(f, table="in_no_database")'])
+@pytest.mark.parametrize("call", ['write(f, format="ion")', 'write(f, table="in_no_database")'])
 def test_a_commit_after_a_failed_write(world, lake, call):
     lake.put_rows("in/a.json", numbered(1, 2))
     script = f"f = read()\ntry: {call}\nexcept Exception: HANDLER\njob.commit()"

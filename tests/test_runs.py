@@ -38,9 +38,9 @@ def test_arguments_reach_the_script(world):
 
 
 def test_a_failing_script_shows_its_own_traceback_and_the_cause(world):
-    error = world.run('def step():\n    read(format="orc")\nstep()', fails="FAILED").stderr
-    assert 'in step\n    read(format="orc")' in error and "site-packages" not in error
-    assert error.splitlines()[-1].startswith('  cause    The format "orc" is not supported.')
+    error = world.run('def step():\n    read(format="ion")\nstep()', fails="FAILED").stderr
+    assert 'in step\n    read(format="ion")' in error and "site-packages" not in error
+    assert error.splitlines()[-1].startswith('  cause    The format "ion" is not supported.')
     (run,) = world.api("GetJobRuns", JobName="job")["JobRuns"]
     assert run["ErrorMessage"].startswith("The format")
 
@@ -63,11 +63,11 @@ def test_history(world, lake):
     ("script", "message"),
     [
         ("read().toDF().rdd.map(str)", "RDD.map is not supported"),
-        ("read().mapPartitions(str)", "DynamicFrame.mapPartitions is not supported"),
+        ("glue.transition_table", "GlueContext.transition_table is not supported"),
         ("glue.spark_session.readStream", "SparkSession.readStream is not supported"),
         ("from pyspark.ml import Pipeline", "pyspark.ml is not supported"),
         ("import awsglueml.transforms", "awsglueml is not supported"),
-        ("read(withSchema='{}')", "The option withSchema is not supported"),
+        ("read(format='ion')", 'The format "ion" is not supported'),
         (
             "glue.getSource('dynamodb').getFrame()",
             'The connection type "dynamodb" is not supported',

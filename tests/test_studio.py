@@ -44,6 +44,20 @@ node = Join.apply(frame1=People_node1, frame2=Teams_node2, keys1=["team"], keys2
 """,
         {"id": [1, 2], "tags": [["x", "y"]] * 2},
     ),
+    "merge": (
+        """
+staged = People_node1.filter(lambda row: row["id"] == 2).drop_fields(["pay"])
+node = People_node1.mergeDynamicFrame(stage_dynamic_frame=staged, primary_keys=["id"], transformation_ctx="n3")
+""",
+        {"id": [1, 2, 3], "pay": [10, None, None]},
+    ),
+    "spigot": (
+        """
+passed = Spigot.apply(frame=People_node1, path=LAKE + "sample/", options={"topk": 2, "prob": 1.0}, transformation_ctx="n3")
+node = passed.union(read("sample/", ctx=""))
+""",
+        {"id": [1, 1, 2, 2, 3]},
+    ),
     "left join": (
         """
 left, right = People_node1.toDF(), Teams_node2.toDF()

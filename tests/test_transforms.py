@@ -316,3 +316,31 @@ def test_no_result_depends_on_batches(read, frame_of, rows):
         assert records(together) == records(apart)
         assert types(together) == types(apart)
     assert records(frame_of(*rows).map(lambda row: row)) == rows
+
+
+def test_a_joined_field_keeps_its_name_where_the_other_record_lacks_it(frame_of):
+    left = frame_of({"k": 1, "v": None}, {"k": 2})
+    joined = left.join("k", "id", frame_of({"id": 1, "v": "a"}, {"id": 2, "v": "b"}))
+    assert sorted(records(joined), key=lambda row: row["k"]) == [
+        {"k": 1, "v": None, "id": 1, ".v": "a"},
+        {"k": 2, "v": "b", "id": 2},
+    ]
+
+
+def test_unbox_csv_with_a_header(frame_of):
+    frame = frame_of({"t": "a,b\n1,2"}, {"t": "c,a\r\n3,4\n"})
+    assert records(frame.unbox("t", "csv", withHeader=True)) == [
+        {"t": {"a": "1", "b": "2"}},
+        {"t": {"a": "4", "c": "3"}},
+    ]
+    assert records(frame.unbox("t", "csv", skipFirst=True))[1] == {"t": {"col0": "3", "col1": "4"}}
+
+
+def test_a_collection_is_written_frame_by_frame(glue, frame_of, tmp_path):
+    parts = frame_of({"a": 1, "b": 2}).split_fields(["a"], "one", "two")
+    errors = glue.write_from_options(parts, "s3", {"path": tmp_path / "out"}, "json")
+    assert {path.parent.name: path.read_text() for path in tmp_path.glob("out/*/*")} == {
+        "one": '{"a":1}\n',
+        "two": '{"b":2}\n',
+    }
+    assert len(errors) == 2

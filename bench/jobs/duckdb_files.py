@@ -14,6 +14,8 @@ def type_of(kind: Any) -> str:
 source, target, file_format, schema = arguments()
 types = {name: type_of(kind) for name, kind in schema.items()}
 rows = f"read_json('{source}', format='newline_delimited', columns={types})"
+if source.endswith(".csv"):
+    rows = f"read_csv('{source}', header=true, auto_detect=false, columns={types})"
 duckdb.sql("SET preserve_insertion_order = false")
 if file_format == "parquet":
     duckdb.sql(f"COPY (FROM {rows}) TO '{target}' (FORMAT parquet, PARTITION_BY ymd)")

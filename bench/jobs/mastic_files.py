@@ -23,8 +23,10 @@ args = getResolvedOptions(sys.argv, ["JOB_NAME", "source", "target", "format", "
 glue = GlueContext()
 job = Job(glue)
 job.init(args["JOB_NAME"], args)
+source_format = args["source"].rpartition(".")[2]
+source_options = {"withHeader": True} if source_format == "csv" else {}
 frame = glue.create_dynamic_frame.from_options(
-    "s3", {"paths": [args["source"]]}, "json", transformation_ctx="source"
+    "s3", {"paths": [args["source"]]}, source_format, source_options, transformation_ctx="source"
 )
 sink = glue.getSink("s3", path=args["target"], partitionKeys=["ymd"], enableUpdateCatalog=True)
 sink.setCatalogInfo("bench", "target")

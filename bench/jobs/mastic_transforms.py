@@ -4,6 +4,8 @@ import sys
 from typing import Any
 
 from awsglue.context import GlueContext
+from awsglue.transforms import DropNullFields
+from awsgluedq.transforms import EvaluateDataQuality
 from callbacks import add_total, is_large
 
 job, file_format, source, target = sys.argv[1:5]
@@ -20,6 +22,21 @@ def split(frame: Any) -> Any:
     return frame.split_rows({"units": {">": 500}}, "large", "small")["large"]
 
 
+def checked(frame: Any) -> Any:
+    rules = """Rules = [IsComplete "note", ColumnValues "units" < 900, Mean "price" > 0,
+                        ColumnValues "status" in ["new", "paid", "packed"]]"""
+    results = EvaluateDataQuality().process_rows(frame, rules)
+    results["ruleOutcomes"].count()
+    lists = [f"DataQualityRules{verdict}" for verdict in ("Pass", "Fail", "Skip")]
+    return results["rowLevelOutcomes"].drop_fields(lists)
+
+
+def with_totals(items: Any) -> Any:
+    for item in items:
+        add_total(item["record"])
+        yield item
+
+
 orders = read("orders")
 JOBS = {
     "fields": lambda: (
@@ -32,6 +49,14 @@ JOBS = {
     "join": lambda: orders.join("user", "user", read("users")).drop_fields("`.user`"),
     "merge": lambda: orders.mergeDynamicFrame(split(orders), ["id"]),
     "union": lambda: orders.union(split(orders)),
+    "nulls": lambda: DropNullFields.apply(orders),
+    "unnest": lambda: read("events").drop_fields("items").unnest(),
+    "relationalize": lambda: (
+        read("events").relationalize("root", "")["root_items"].drop_fields("id")
+    ),
+    "unbox": lambda: read("boxed").unbox("box", "json"),
+    "quality": lambda: checked(orders),
+    "partitions": lambda: orders.mapPartitions(with_totals),
     "filter": lambda: orders.filter(is_large),
     "map": lambda: orders.map(add_total),
 }

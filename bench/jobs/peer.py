@@ -8,7 +8,7 @@ from typing import Any
 
 def arguments() -> tuple[str, str, str, dict[str, Any]]:
     """The source file, target folder, output format and schema."""
-    return f"{sys.argv[1]}/data.json", sys.argv[2], sys.argv[3], json.loads(sys.argv[4])
+    return sys.argv[1], sys.argv[2], sys.argv[3], json.loads(sys.argv[4])
 
 
 def sync_tree(root: str) -> None:

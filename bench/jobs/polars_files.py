@@ -20,7 +20,8 @@ def type_of(kind: Any) -> Any:
 
 
 source, target, file_format, schema = arguments()
-rows = pl.scan_ndjson(source, schema={name: type_of(kind) for name, kind in schema.items()})
+scan = pl.scan_csv if source.endswith(".csv") else pl.scan_ndjson
+rows = scan(source, schema={name: type_of(kind) for name, kind in schema.items()})
 partitions = pl.PartitionBy(target, key="ymd", include_key=False)
 if file_format == "parquet":
     rows.sink_parquet(partitions, compression="snappy", maintain_order=False, mkdir=True)

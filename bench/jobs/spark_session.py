@@ -3,6 +3,12 @@ from typing import Any
 from pyspark.sql import SparkSession
 
 
+def type_of(kind: Any) -> str:
+    if isinstance(kind, dict):
+        return f"struct<{','.join(f'`{name}`:{type_of(inner)}' for name, inner in kind.items())}>"
+    return f"array<{type_of(kind[0])}>" if isinstance(kind, list) else str(kind)
+
+
 def start(settings: dict[str, str]) -> Any:
     common = {
         "spark.master": "local[*]",

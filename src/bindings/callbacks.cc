@@ -12,13 +12,6 @@
 namespace mastic {
 namespace {
 
-std::string Describe(const nb::python_error& error) {
-  const nb::str text(error.value());
-  const auto bytes =
-      nb::steal<nb::bytes>(PyUnicode_AsEncodedString(text.ptr(), "utf-8", "replace"));
-  return fmt::format("{}: {}", nb::inst_name(error.value()).c_str(), bytes.c_str());
-}
-
 class Callback : public Transform {
  public:
   Callback(std::string_view transform, nb::handle function, std::optional<FieldUse> use)
@@ -140,10 +133,7 @@ class Map : public Callback {
     };
     bad_rows =
         CallForEach(input, log, take, [](const nb::python_error& /*error*/) { return false; });
-    Column records = results.Finish(input.length);
-    records.kind = Kind::kStruct;
-    records.valid = records.present = {};
-    return records;
+    return results.FinishRecords(input.length);
   }
 
   /// Puts the fields that the function could not change back in their places.
@@ -182,6 +172,13 @@ TransformPtr MakeFilter(nb::handle function, std::optional<FieldUse> use) {
 
 TransformPtr MakeMap(nb::handle function, std::optional<FieldUse> use) {
   return std::make_shared<Map>(function, std::move(use));
+}
+
+std::string Describe(const nb::python_error& error) {
+  const nb::str text(error.value());
+  const auto bytes =
+      nb::steal<nb::bytes>(PyUnicode_AsEncodedString(text.ptr(), "utf-8", "replace"));
+  return fmt::format("{}: {}", nb::inst_name(error.value()).c_str(), bytes.c_str());
 }
 
 }  // namespace mastic

@@ -21,4 +21,7 @@ struct FieldUse {
 TransformPtr MakeFilter(nanobind::handle function, std::optional<FieldUse> use);
 TransformPtr MakeMap(nanobind::handle function, std::optional<FieldUse> use);
 
+/// The exception's class and text.
+std::string Describe(const nanobind::python_error& error);
+
 }  // namespace mastic

@@ -4,6 +4,7 @@
 
 #include "bindings/handles.h"
 #include "engine/connectors.h"
+#include "engine/files/purges.h"
 #include "engine/write.h"
 #include "frame/glue_schema.h"
 #include "frame/type_names.h"
@@ -97,6 +98,16 @@ void BindRun(nb::module_& module) {
              const nb::gil_scoped_release release;
              return FrameHandle{self,
                                 std::make_shared<Frame>(OpenSource(self->session(), request))};
+           })
+      .def("purge",
+           [](JobRun& self, const std::string& place, const std::string& table,
+              const nb::dict& given) {
+             Options options;
+             options.Merge(ToJson(given));
+             const nb::gil_scoped_release release;
+             Purges& purges = *self.session().purges;
+             table.empty() ? purges.PurgePath(place, options)
+                           : purges.PurgeTable(place, table, options);
            })
       .def("empty_frame", [](const std::shared_ptr<JobRun>& self) {
         return FrameHandle{self, std::make_shared<Frame>(EmptySource(self->session()))};

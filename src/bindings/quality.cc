@@ -15,6 +15,14 @@ struct Ruleset {
   std::vector<Rule> rules;
 };
 
+using Handles = std::map<std::string, FrameHandle>;
+
+NamedFrames FramesOf(const Handles& handles) {
+  NamedFrames frames;
+  for (const auto& [name, handle] : handles) frames.emplace(name, handle.frame);
+  return frames;
+}
+
 }  // namespace
 
 void BindQuality(nb::module_& module) {
@@ -22,14 +30,16 @@ void BindQuality(nb::module_& module) {
       .def(nb::init<const std::string&>())
       .def(
           "rule_outcomes",
-          [](const Ruleset& self, const FrameHandle& rows) {
-            return rows.With(RuleOutcomes(rows.run->sql(), rows.frame, self.rules));
+          [](const Ruleset& self, const FrameHandle& rows, const Handles& others) {
+            return rows.With(
+                RuleOutcomes(rows.run->sql(), rows.frame, FramesOf(others), self.rules));
           },
           WithoutGil())
       .def(
           "row_outcomes",
-          [](const Ruleset& self, const FrameHandle& rows) {
-            return rows.With(RowOutcomes(rows.run->sql(), rows.frame, self.rules));
+          [](const Ruleset& self, const FrameHandle& rows, const Handles& others) {
+            return rows.With(
+                RowOutcomes(rows.run->sql(), rows.frame, FramesOf(others), self.rules));
           },
           WithoutGil());
 }

@@ -27,6 +27,13 @@ class RecordGatherer {
   /// Rows must rise. Those that are left out are absent.
   void Set(int64_t row, nanobind::handle value, FormerValue former);
   Column Finish(int64_t length);
+  /// The same for dicts that are records: a row that was left out has no fields.
+  Column FinishRecords(int64_t length) {
+    Column records = Finish(length);
+    records.kind = Kind::kStruct;
+    records.valid = records.present = {};
+    return records;
+  }
 
  private:
   struct Member;

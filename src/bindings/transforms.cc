@@ -5,6 +5,7 @@
 #include "bindings/callbacks.h"
 #include "bindings/from_python.h"
 #include "bindings/handles.h"
+#include "bindings/partition_map.h"
 #include "catalog/table_format.h"
 #include "engine/derived/frames.h"
 #include "engine/derived/relationalize.h"
@@ -122,6 +123,10 @@ void BindRowTransforms(nb::class_<FrameHandle>& frame) {
             return self.Then(MakeMap(function, UseOf(use)));
           },
           nb::arg(), nb::arg().none())
+      .def("map_partitions",
+           [](Self self, nb::handle function) {
+             return self.With(MapPartitions(self.frame, function));
+           })
       .def("split_rows",
            [](Self self, const std::vector<std::tuple<std::string, std::string, nb::object>>& tests,
               bool matching) {

@@ -5,10 +5,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "catalog/partition_path.h"
 #include "frame/type_names.h"
+#include "storage/uri.h"
 
 namespace mastic {
 namespace {
+
+constexpr std::array kLakeFormats = {"iceberg", "delta", "hudi", "symlink"};
 
 const Json& Member(const Json& parent, const char* name) {
   static const Json kNothing = Json::object();
@@ -72,7 +76,7 @@ std::string ClassificationOf(const Json& document) {
   const std::string markers = Lower(parameters.value("table_type", "") +
                                     parameters.value("spark.sql.sources.provider", "") +
                                     Member(document, "StorageDescriptor").value("InputFormat", ""));
-  for (const char* lake_format : {"iceberg", "delta", "hudi", "symlink"}) {
+  for (const char* lake_format : kLakeFormats) {
     if (markers.find(lake_format) != std::string::npos) return lake_format;
   }
   const std::string classification = Lower(parameters.value("classification", ""));
@@ -84,8 +88,19 @@ std::string ClassificationOf(const Json& document) {
                                            : SerdeOf(document).value("SerializationLibrary", "");
 }
 
+bool IsLakeFormat(const std::string& classification) {
+  return std::ranges::count(kLakeFormats, classification) > 0;
+}
+
+std::string PartitionUri(const Json& table, const Json& partition) {
+  const std::string path = LocationOf(partition);
+  if (!path.empty()) return NormalUri(path);
+  return NormalUri(LocationOf(table)) +
+         PartitionPath(ChildNames(PartitionKeysOf(table)), partition.at("Values"));
+}
+
 bool IsInDatabase(const Json& table) {
-  return (ClassificationOf(table) == "postgresql" ||
+  return (IsAmong(ClassificationOf(table), "postgresql mysql") ||
           ParametersOf(table).contains("connectionName")) &&
          !LocationOf(table).starts_with("s3://");
 }

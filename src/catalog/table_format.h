@@ -21,6 +21,9 @@ std::map<std::string, std::string> ColumnComments(const Json& table);
 
 /// A format such as "csv", or a database such as "postgresql"; "" if the document does not say.
 std::string ClassificationOf(const Json& document);
+bool IsLakeFormat(const std::string& classification);
+/// The folder of a partition's files, as NormalUri() gives it.
+std::string PartitionUri(const Json& table, const Json& partition);
 /// Whether it stands for a table of a database, and not for files.
 bool IsInDatabase(const Json& table);
 /// Its parameters, with its SerDe's settings under the names of Glue's format options.

@@ -5,10 +5,11 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "catalog/table_format.h"
-#include "databases/postgres/tables.h"
+#include "databases/database.h"
+#include "databases/names.h"
 #include "engine/files/file_options.h"
-#include "engine/postgres/postgres_sink.h"
-#include "engine/postgres/postgres_source.h"
+#include "engine/tables/table_sink.h"
+#include "engine/tables/table_source.h"
 #include "storage/uri.h"
 
 namespace mastic {
@@ -23,11 +24,11 @@ struct Endpoint {
   std::optional<Json> table;
 };
 
-/// The location of a database's table is "database.schema.table".
+/// The location of a database's table is "database.schema.table", or in MySQL "database.table".
 Json DatabaseOptionsOf(const Json& table) {
   std::vector<NamePart> parts = ParseTableName(LocationOf(table));
   Json options = Json::object();
-  if (parts.size() == 3) {
+  if (parts.size() == (ClassificationOf(table) == "mysql" ? 2 : 3)) {
     options["database"] = parts.front().text;
     parts.erase(parts.begin());
   }
@@ -39,6 +40,11 @@ Json DatabaseOptionsOf(const Json& table) {
   return options;
 }
 
+bool IsService(const std::string& classification) {
+  return IsAmong(classification,
+                 "dynamodb redshift kinesis kafka mongodb documentdb oracle sqlserver");
+}
+
 Endpoint Resolve(Session& session, const Json& request) {
   Endpoint endpoint{.format = request.value("format", "")};
   for (const Json& options : request.value("options", Json::array()))
@@ -47,24 +53,34 @@ Endpoint Resolve(Session& session, const Json& request) {
   if (!request.contains("connection_type")) {
     const Json& table = endpoint.table.emplace(
         session.workspace.catalog->GetTable(request.at("database"), request.at("table")));
-    const std::string classification = ClassificationOf(table);
+    const std::string stream = Lower(OptionsOf(table).value("typeOfData", ""));
+    const std::string classification = IsService(stream) ? stream : ClassificationOf(table);
     if (LocationOf(table).empty()) throw BadInput("The table {} has no Location", TableName(table));
     if (endpoint.format.empty()) endpoint.format = classification;
     if (endpoint.format.empty()) {
       throw BadInput("The table {} does not say what format it has", TableName(table))
           .Hint("Set its parameter classification.");
     }
-    type = IsInDatabase(table) ? classification : "s3";
-    if (type == "postgresql") endpoint.options.MergeDefaults(DatabaseOptionsOf(table));
+    type = IsInDatabase(table) || IsService(classification) ? classification : "s3";
+    if (IsAmong(type, "postgresql mysql")) endpoint.options.MergeDefaults(DatabaseOptionsOf(table));
     if (type != "s3") endpoint.options.MergeDefaults(OptionsOf(table));
   }
-  if (type == "parquet") endpoint.format = std::exchange(type, "s3");
-  endpoint.is_database = type == "postgresql" || type == "jdbc";
+  if (type == "parquet" || type == "orc") endpoint.format = std::exchange(type, "s3");
+  endpoint.is_database = IsAmong(type, "postgresql mysql jdbc");
   if (!endpoint.is_database && type != "s3" && type != "file") {
     throw Unsupported("The connection type {} is not supported", Excerpt(type))
-        .Hint("The types are s3, file and postgresql.");
+        .Hint("The types are s3, file, postgresql and mysql.");
   }
   return endpoint;
+}
+
+void NameAfterFrame(const std::string& name, Endpoint& endpoint) {
+  Options& options = endpoint.options;
+  options.Accept({"useFrameName"});
+  if (endpoint.is_database) return options.Set("dbtable", QuoteName(name));
+  if (name.empty() || name.find('/') != std::string::npos || IsHiddenName(name))
+    throw BadInput("The frame's name {} cannot be that of a folder", Excerpt(name));
+  if (options.Has("path")) options.Set("path", NormalUri(options.Text("path")) + "/" + name);
 }
 
 Json PropertiesOf(Session& session, const std::string& connection) {
@@ -107,7 +123,7 @@ std::shared_ptr<Source> OpenSource(Session& session, const Json& request) {
   const std::string predicate = options.Text("push_down_predicate", request.value("predicate", ""));
   std::shared_ptr<Source> source;
   if (endpoint.is_database) {
-    source = MakePostgresSource(session, context, AddressOf(session, options), options, predicate);
+    source = MakeTableSource(session, context, AddressOf(session, options), options, predicate);
   } else if (endpoint.table) {
     PartitionFilter filter(PartitionKeysOf(*endpoint.table));
     filter.AddSparkPredicate(predicate);
@@ -148,8 +164,8 @@ std::map<std::string, std::string> JdbcConf(Session& session, const std::string&
 
 bool DatabaseHasTable(Session& session, const Json& request) {
   const Options options = Resolve(session, request).options;
-  PgConnection connection(AddressOf(session, options));
-  return FindTable(connection, options.Text("dbtable")).exists();
+  const DatabaseAddress address = AddressOf(session, options);
+  return DatabaseAt(address).has_table(address, options.Text("dbtable"));
 }
 
 std::shared_ptr<Source> EmptySource(Session& session) {
@@ -158,10 +174,11 @@ std::shared_ptr<Source> EmptySource(Session& session) {
 
 std::unique_ptr<Sink> OpenSink(Session& session, const Json& request) {
   Endpoint endpoint = Resolve(session, request);
+  if (request.contains("frame_name")) NameAfterFrame(request["frame_name"], endpoint);
   std::unique_ptr<Sink> sink;
   if (endpoint.is_database) {
-    sink = MakePostgresSink(session, AddressOf(session, endpoint.options), endpoint.options,
-                            request.value("overwrite", false));
+    sink = MakeTableSink(session, AddressOf(session, endpoint.options), endpoint.options,
+                         request.value("overwrite", false));
   } else {
     sink = MakeFileSink(session,
                         SinkSettings(*session.workspace.catalog, request.value("database", ""),

@@ -14,6 +14,7 @@ namespace mastic {
 //   options                        a list of dictionaries, the later winning
 //   context                        the transformation_ctx
 //   predicate                      the push_down_predicate
+//   frame_name                     for a frame of a collection, which names its folder or table
 //   overwrite                      true to replace a database's table
 
 /// Makes the source. If it is bookmarked, the session's next commit covers it.

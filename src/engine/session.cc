@@ -1,6 +1,7 @@
 #include "engine/session.h"
 
 #include "base/text.h"
+#include "engine/files/purges.h"
 
 namespace mastic {
 namespace {
@@ -26,7 +27,10 @@ Session::Session(Workspace& in, RunStamp stamp, const std::string& job_name)
     : workspace(in),
       run(std::move(stamp)),
       job(std::make_shared<JobState>(in.home, in.settings.ScopeOf(job_name))),
-      bad_records(fmt::format("{}/bad-records/{}.jsonl", in.home.path(), run.id)) {}
+      bad_records(fmt::format("{}/bad-records/{}.jsonl", in.home.path(), run.id)),
+      purges(std::make_unique<Purges>(*this)) {}
+
+Session::~Session() = default;
 
 TaskLog Session::NewTaskLog() {
   TaskLog log;

@@ -19,6 +19,7 @@
 
 namespace mastic {
 
+class Purges;
 class Source;
 
 /// The state and storage that one set of settings leads to.
@@ -55,6 +56,7 @@ struct RunFlags {
 /// What the frames of one run share. It must outlive them.
 struct Session {
   Session(Workspace& in, RunStamp stamp, const std::string& job_name);
+  ~Session();
 
   const Resources& resources() const { return workspace.settings.resources; }
   /// A log for one task, which keeps or refuses bad records as the run's flags say.
@@ -68,6 +70,7 @@ struct Session {
   std::shared_ptr<JobState> job;
   Report report;
   BadRecordFile bad_records;
+  std::unique_ptr<Purges> purges;
   /// Numbers the run's sources and frames, from 1.
   std::atomic<int64_t> last_id = 0;
 

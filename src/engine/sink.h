@@ -39,6 +39,8 @@ class Sink {
   virtual std::string target() const = 0;
   virtual bool needs_schema() const = 0;
   virtual Replaces replaces() const { return Replaces::kNo; }
+  /// Says that there is no new input, so that nothing is staged.
+  virtual void LeaveAlone() {}
 
   /// What a later run needs to remove the leftovers of a new attempt.
   virtual Json NewManifest() const = 0;

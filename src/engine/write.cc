@@ -92,6 +92,7 @@ class Writing {
   }
 
   void NoteNoInput() {
+    sink_.LeaveAlone();
     for (Source* leaf : bookmarked_) leaf->UpdateUse([](Source::Use& use) { use.read = true; });
     session_.report.Note(
         fmt::format("There was no new input, so {} was left as it is.", sink_.target()));

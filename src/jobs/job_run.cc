@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "engine/commit.h"
+#include "engine/files/purges.h"
 #include "engine/recovery.h"
 #include "engine/source.h"
 #include "jobs/run_history.h"
@@ -147,6 +148,8 @@ void JobRun::CheckOwnScript() const {
 void JobRun::Commit() {
   CommitBookmark(session_);
   committed_ = true;
+  // A notebook or a test has no end at which to do this.
+  if (script_.empty()) session_.purges->Complete();
 }
 
 void JobRun::LeaveJob(bool succeeded) {
@@ -172,7 +175,12 @@ void JobRun::LeaveJob(bool succeeded) {
   committed_ = false;
 }
 
-int JobRun::Finish(const std::optional<std::string>& error) {
+int JobRun::Finish(std::optional<std::string> error) {
+  try {
+    if (!error) session_.purges->Complete();
+  } catch (const Error& failure) {
+    error = failure.what();
+  }
   LeaveJob(!error);
   if (!initialized_ && !error &&
       arguments_.BookmarkOption().value_or("job-bookmark-disable") != "job-bookmark-disable") {

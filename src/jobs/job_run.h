@@ -34,7 +34,7 @@ class JobRun {
 
   /// Ends the run, which failed if there is an `error`. Prints the closing report, and returns the
   /// process's exit code.
-  int Finish(const std::optional<std::string>& error);
+  int Finish(std::optional<std::string> error);
   std::string Redact(std::string text) const;
   /// Has Redact() star out a password that the script was given.
   void AddSecret(const std::string& secret);

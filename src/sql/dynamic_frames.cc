@@ -6,14 +6,17 @@
 #include "frame/type_names.h"
 #include "sql/resolver/resolver.h"
 #include "sql/results.h"
+#include "transforms/shared_names.h"
 
 namespace mastic {
 namespace {
 
 struct Side {
   Side(const FramePtr& frame, std::string own_name)
+      : Side(frame, std::move(own_name), frame->SchemaForQueries()) {}
+  Side(const FramePtr& frame, std::string own_name, Field known_schema)
       : name(std::move(own_name)),
-        schema(frame->SchemaForQueries()),
+        schema(std::move(known_schema)),
         relation(Qualified(FromFrame(frame, schema), {name})) {}
 
   /// Null if the frame has no fields, as when it has no rows.
@@ -62,6 +65,24 @@ Relation JoinOnKeys(SqlContext& context, const Side& left, const Names& left_key
   return Resolver(context).Join(left.relation, right.relation, type, condition, {});
 }
 
+/// Those of `names` that some record of the frame lacks.
+std::vector<SharedName> SometimesAbsent(const FramePtr& frame, std::vector<SharedName> names) {
+  if (names.empty() || frame->has_one_schema()) return {};
+  Names paths;
+  for (const SharedName& shared : names) paths.push_back("`" + shared.name + "`");
+  Feed feed(frame->Then(MakeSelectFields(paths)), frame->source().Plan({}), Feed::kAnyOrder);
+  std::set<std::string> absent;
+  while (const std::optional<Batch> batch = feed.Next()) {
+    for (const SharedName& shared : names) {
+      const Column* field = FindChild(batch->records, shared.name);
+      if (field == nullptr || field->present.CountClear(batch->rows()) > 0)
+        absent.insert(shared.name);
+    }
+  }
+  std::erase_if(names, [&](const SharedName& shared) { return !absent.contains(shared.name); });
+  return names;
+}
+
 FramePtr Unite(const FramePtr& first, Field schema, const FramePtr& second,
                const Field& second_schema) {
   MergeType(second_schema, schema);
@@ -72,15 +93,26 @@ FramePtr Unite(const FramePtr& first, Field schema, const FramePtr& second,
 
 FramePtr JoinFrames(SqlContext& context, const FramePtr& left, const Names& left_keys,
                     const FramePtr& right, const Names& right_keys) {
-  const Side first(left, "first");
+  Field schema = left->SchemaForQueries();
   const Side second(right, "second");
-  Field schema = first.schema;
-  for (Field field : second.schema.children) {
-    while (FindChild(schema, field.name) != nullptr) field.name.insert(0, ".");
-    schema.children.push_back(std::move(field));
+  std::vector<Field> right_fields;
+  std::vector<SharedName> shared;
+  for (const Field& field : second.schema.children) {
+    std::string& name = right_fields.emplace_back(field).name;
+    while (FindChild(schema, name) != nullptr ||
+           (name != field.name && FindChild(second.schema, name) != nullptr))
+      name.insert(0, ".");
+    if (name != field.name && std::ranges::count(left_keys, field.name) == 0)
+      shared.push_back({field.name, name});
   }
-  return RowsOf(context, JoinOnKeys(context, first, left_keys, second, right_keys, "inner"), schema,
-                false);
+  shared = SometimesAbsent(left, shared);
+  for (const SharedName& name : shared)
+    schema.children.push_back(MakeField(name.flag(), Kind::kBoolean));
+  const Side first(shared.empty() ? left : left->Then(MakePresenceFlags(shared)), "first", schema);
+  schema.children.insert(schema.children.end(), right_fields.begin(), right_fields.end());
+  const FramePtr joined = RowsOf(
+      context, JoinOnKeys(context, first, left_keys, second, right_keys, "inner"), schema, false);
+  return shared.empty() ? joined : joined->Then(MakeNameSharing(shared));
 }
 
 FramePtr UniteFrames(const FramePtr& first, const FramePtr& second) {

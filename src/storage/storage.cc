@@ -1,6 +1,7 @@
 #include "storage/storage.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "storage/uri.h"
 
 namespace mastic {
@@ -24,6 +25,16 @@ std::string Storage::ReadWhole(const std::string& uri) {
   std::string bytes(object->size, '\0');
   if (!bytes.empty()) For(uri).Open(*object)->ReadAt(0, bytes.data(), bytes.size());
   return bytes;
+}
+
+void Storage::WriteWhole(const std::string& uri, std::string_view bytes) {
+  Store& store = For(uri);
+  const StagingArea area{std::string(FolderOf(uri)), RandomHex(16)};
+  const std::unique_ptr<StagedFile> file = store.Stage(area, uri);
+  file->Append(bytes);
+  const std::vector<StagedReceipt> receipts = {file->Close()};
+  store.Secure(area, receipts);
+  store.Publish(area, receipts);
 }
 
 }  // namespace mastic

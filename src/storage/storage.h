@@ -17,6 +17,8 @@ class Storage {
 
   Store& For(const std::string& uri);
   std::string ReadWhole(const std::string& uri);
+  /// Replaces any file there. It is not in the journal, so a crash may leave it staged.
+  void WriteWhole(const std::string& uri, std::string_view bytes);
 
  private:
   bool s3_is_local_;

@@ -39,6 +39,12 @@ struct Parsed {
   BadRows bad_rows;
 };
 
+struct CsvText {
+  CsvDialect dialect;
+  bool with_header = false;
+  bool skips_first = false;
+};
+
 /// No JSON goes on with "]{", so a text that is not closed cannot take in the next.
 constexpr std::string_view kJsonEnding = "\n]";
 
@@ -77,22 +83,44 @@ void ParseJson(const Texts& texts, Parsed& parsed) {
   }
 }
 
-void ParseCsv(const Texts& texts, const CsvDialect& dialect, const Field& schema, Parsed& parsed) {
-  CsvCells cells(dialect, /*multi_line=*/false);
+/// Takes the lines before the record from `text`, and returns the names that they give.
+std::vector<std::string> TakeHeader(const CsvText& form, CsvCells& cells, TextSpan& text) {
+  std::vector<std::string> names;
+  for (int line = 0; line < int{form.with_header} + int{form.skips_first}; ++line) {
+    const char* end = cells.ReadRecord(text.begin, text, [&](std::string_view cell) {
+      if (line == 0 && form.with_header) names.emplace_back(Trim(cell));
+    });
+    text.begin = CsvCells::SkipEmptyLines(end, text);
+    if (text.begin >= text.stop) throw Malformed{end, "The text has no line after its header"};
+  }
+  return names;
+}
+
+void ParseCsv(const Texts& texts, const CsvText& form, const Field& schema, Parsed& parsed) {
+  CsvCells cells(form.dialect, /*multi_line=*/false);
   Column& records = parsed.parts.emplace_back(MakeColumn(MakeSchema()));
   for (size_t i = 0; i < texts.rows.size(); ++i) {
     size_t place = 0;
     const size_t columns = records.children.size();
-    const TextSpan text = texts.Span(i, i + 1);
+    TextSpan text = texts.Span(i, i + 1);
     try {
+      const std::vector<std::string> header = TakeHeader(form, cells, text);
       const char* end = cells.ReadRecord(text.begin, text, [&](std::string_view cell) {
-        if (place == records.children.size()) {
-          const std::string name = place < schema.children.size() ? schema.children[place].name
-                                                                  : fmt::format("col{}", place);
-          records.children.push_back(MakeColumn(MakeField(name, Kind::kString), records.length));
-          records.children.back().present.ClearRange(0, records.length);
+        Column* column = place < records.children.size() ? &records.children[place] : nullptr;
+        if (column == nullptr || form.with_header) {
+          const std::string name = place < header.size()            ? header[place]
+                                   : place < schema.children.size() ? schema.children[place].name
+                                                                    : fmt::format("col{}", place);
+          column = FindChild(records, name);
+          if (column == nullptr) {
+            column = &records.children.emplace_back(
+                MakeColumn(MakeField(name, Kind::kString), records.length));
+            column->present.ClearRange(0, records.length);
+          }
         }
-        records.children[place++].PushBytes(cell);
+        if (column->length > records.length || place++ == kMaxFields)
+          throw Malformed{nullptr, "The text names a cell twice, or has too many"};
+        column->PushBytes(cell);
       });
       if (CsvCells::SkipEmptyLines(end, text) < text.stop)
         throw Malformed{end, "The text has more than one line"};
@@ -104,9 +132,10 @@ void ParseCsv(const Texts& texts, const CsvDialect& dialect, const Field& schema
       records.Truncate(records.length);
       continue;
     }
-    for (; place < records.children.size(); ++place) {
-      records.children[place].PushNulls(1);
-      records.children[place].present.Clear(records.length);
+    for (Column& column : records.children) {
+      if (column.length > records.length) continue;
+      column.PushNulls(1);
+      column.present.Clear(records.length);
     }
     ++records.length;
     parsed.rows.push_back(texts.rows[i]);
@@ -118,14 +147,11 @@ class Unbox : public Transform {
   Unbox(const std::string& path, const std::string& format, const Options& options)
       : label_(path), path_(ParseNestedPath(path)) {
     if (EqualsIgnoringCase(format, "csv")) {
-      dialect_ = CsvDialect::From(options);
+      csv_ = {CsvDialect::From(options), options.Flag("withHeader"), options.Flag("skipFirst")};
     } else if (!EqualsIgnoringCase(format, "json")) {
       throw Unsupported("Unbox does not support the format {}", Excerpt(format))
           .Hint("The formats are json and csv.");
     }
-    if (options.Flag("skipFirst") || options.Flag("withHeader"))
-      throw Unsupported("Unbox does not support skipFirst or withHeader")
-          .Hint("Name the cells in withSchema.");
     if (options.Has("withSchema")) schema_ = ParseGlueSchema(options.Text("withSchema"));
   }
 
@@ -162,18 +188,18 @@ class Unbox : public Transform {
     Texts texts;
     Parsed parsed;
     column.valid.ForEachSet(column.length, [&](int64_t row) {
-      const std::string_view text = dialect_ ? column.Bytes(row) : Trim(column.Bytes(row));
-      if (text.empty() || (!dialect_ && text == "null")) return;
-      if (!IsUtf8(text) || (!dialect_ && (text.front() != '{' || text.back() != '}'))) {
+      const std::string_view text = csv_ ? column.Bytes(row) : Trim(column.Bytes(row));
+      if (text.empty() || (!csv_ && text == "null")) return;
+      if (!IsUtf8(text) || (!csv_ && (text.front() != '{' || text.back() != '}'))) {
         parsed.bad_rows[row] =
             IsUtf8(text) ? "The text is not a JSON object" : "The text is not UTF-8";
       } else {
-        texts.Add(static_cast<int32_t>(row), text, dialect_ ? "\n" : kJsonEnding);
+        texts.Add(static_cast<int32_t>(row), text, csv_ ? "\n" : kJsonEnding);
       }
     });
     texts.bytes.Append(std::string_view("\n\0", 2));
-    dialect_ ? ParseCsv(texts, *dialect_, schema_.value_or(MakeSchema()), parsed)
-             : ParseJson(texts, parsed);
+    csv_ ? ParseCsv(texts, *csv_, schema_.value_or(MakeSchema()), parsed)
+         : ParseJson(texts, parsed);
     for (const auto& [row, cause] : parsed.bad_rows)
       bad_rows[row] = fmt::format("Unbox, field {}: {}", label_, cause);
     if (parsed.rows.empty()) parsed.parts = {MakeColumn(MakeField("", Kind::kNull))};
@@ -192,7 +218,7 @@ class Unbox : public Transform {
   std::string label_;
   FieldPath path_;
   /// Unset for JSON.
-  std::optional<CsvDialect> dialect_;
+  std::optional<CsvText> csv_;
   std::optional<Field> schema_;
 };
 

@@ -52,7 +52,7 @@ def fuzz(target, seconds):
     limits = [f"-max_total_time={seconds}", "-timeout=20", "-rss_limit_mb=4096", "-max_len=4096"]
     subprocess.run(
         [program, corpus, *limits, f"-artifact_prefix={BUILD}/{target}-", "-verbosity=0"]
-        + ["-print_final_stats=1"],
+        + ["-print_final_stats=1", "-print_funcs=0"],
         env=os.environ | {"MASTIC_FUZZ_FORMAT": target},
         check=True,
     )

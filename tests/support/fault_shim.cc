@@ -54,7 +54,8 @@ bool ChangesServer(std::string_view message) {
     return text == "*" || message.substr(5).starts_with(text);
   return message.starts_with("POST ") || message.starts_with("PUT ") ||
          message.starts_with("DELETE ") ||
-         (message.starts_with('Q') && message.substr(5).starts_with("COMMIT"));
+         // PostgreSQL and MySQL both put five bytes before a statement.
+         (message.size() > 5 && message.substr(5).starts_with("COMMIT"));
 }
 
 template <typename Function>

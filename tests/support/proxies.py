@@ -68,7 +68,7 @@ class S3Proxy(_Running):
         self._serve(http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler))
 
 
-class PostgresProxy(_Running):
+class DatabaseProxy(_Running):
     """Cuts the connection at the next COMMIT, as `at_commit` says, and then calls `on_cut`.
 
     "before": the server never sees it; "after": the server commits, and its answer is lost;

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "databases/postgres/actions.h"
+#include "databases/actions.h"
 #include "engine/sequencer.h"
 
 namespace mastic {
@@ -38,13 +38,20 @@ TEST(Sequencer, DeliversEverythingOnceAndInOrderIfAsked) {
 }
 
 TEST(Actions, RemovalIsOfTheTargetOnly) {
-  EXPECT_EQ(RemovalOf(R"(truncate table a, s."T")", "t"), Removal::kAllRows);
-  EXPECT_EQ(RemovalOf("DO $x$ BEGIN DELETE FROM t; END $x$", "t"), Removal::kAllRows);
-  EXPECT_EQ(RemovalOf("DELETE FROM t WHERE day = '1'", "t"), Removal::kSomeRows);
-  EXPECT_EQ(RemovalOf("DELETE FROM log USING t; -- TRUNCATE t\nSELECT 'truncate t'", "t"),
+  EXPECT_EQ(RemovalOf(R"(truncate table a, s."T")", "t", DatabaseAddress::kPostgres),
+            Removal::kAllRows);
+  EXPECT_EQ(RemovalOf("DO $x$ BEGIN DELETE FROM t; END $x$", "t", DatabaseAddress::kPostgres),
+            Removal::kAllRows);
+  EXPECT_EQ(RemovalOf("DELETE FROM t WHERE day = '1'", "t", DatabaseAddress::kPostgres),
+            Removal::kSomeRows);
+  EXPECT_EQ(RemovalOf("DELETE FROM log USING t; -- TRUNCATE t\nSELECT 'truncate t'", "t",
+                      DatabaseAddress::kPostgres),
             Removal::kNone);
-  EXPECT_EQ(RemovalOf("DROP INDEX t; TRUNCATE t2", "t"), Removal::kNone);
-  EXPECT_EQ(RemovalOf("ALTER TABLE t DROP CONSTRAINT c; DROP TRIGGER g ON t", "t"), Removal::kNone);
+  EXPECT_EQ(RemovalOf("DROP INDEX t; TRUNCATE t2", "t", DatabaseAddress::kPostgres),
+            Removal::kNone);
+  EXPECT_EQ(RemovalOf("ALTER TABLE t DROP CONSTRAINT c; DROP TRIGGER g ON t", "t",
+                      DatabaseAddress::kPostgres),
+            Removal::kNone);
 }
 
 TEST(Actions, CannotEndTheTransaction) {

@@ -46,10 +46,7 @@ PGconn* StartConnecting(const DatabaseAddress& address) {
 
 PgConnection::PgConnection(const DatabaseAddress& address)
     : connection_(StartConnecting(address), PQfinish) {
-  const auto timeout = address.settings.find("connect_timeout");
-  const int64_t seconds =
-      timeout == address.settings.end() ? 0 : ParseInteger(timeout->second).value_or(0);
-  const int64_t deadline = NowMicros() + (seconds > 0 ? seconds : 30) * kMicrosPerSecond;
+  const int64_t deadline = NowMicros() + address.connect_seconds() * kMicrosPerSecond;
   PGconn* connection = connection_.get();
   for (auto state = PGRES_POLLING_WRITING; state != PGRES_POLLING_OK;) {
     CheckStop();
@@ -196,21 +193,8 @@ const std::string& OwnApplicationName() {
   return kName;
 }
 
-std::string QuoteName(std::string_view name) {
-  if (name.empty() || name.find('\0') != std::string_view::npos)
-    throw BadInput("PostgreSQL cannot hold the name {}", Excerpt(name));
-  return '"' + ReplaceAll(name, "\"", "\"\"") + '"';
-}
-
 std::string QuoteLiteral(std::string_view text) {
   return '\'' + ReplaceAll(text, "'", "''") + '\'';
-}
-
-std::string QuoteNames(const std::vector<std::string>& names) {
-  std::vector<std::string> quoted;
-  quoted.reserve(names.size());
-  for (const std::string& name : names) quoted.push_back(QuoteName(name));
-  return Join(quoted);
 }
 
 }  // namespace mastic

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "databases/address.h"
+#include "databases/names.h"
 
 struct pg_conn;
 struct pg_result;
@@ -69,9 +70,6 @@ class PgConnection {
 /// The application_name of this process's sessions, by which they know each other.
 const std::string& OwnApplicationName();
 
-std::string QuoteName(std::string_view name);
 std::string QuoteLiteral(std::string_view text);
-/// The names quoted, with commas between them.
-std::string QuoteNames(const std::vector<std::string>& names);
 
 }  // namespace mastic

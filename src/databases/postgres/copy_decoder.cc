@@ -2,15 +2,12 @@
 
 #include <limits>
 #include <map>
-#include <numeric>
 
 #include "base/error.h"
-#include "base/stop.h"
 #include "base/text.h"
 #include "databases/postgres/wire.h"
-#include "frame/json_printer.h"
+#include "databases/row_batches.h"
 #include "frame/scalar_cast.h"
-#include "frame/type_names.h"
 
 namespace mastic {
 namespace {
@@ -63,36 +60,16 @@ class WireCursor {
 
 class RowDecoder {
  public:
-  RowDecoder(const std::vector<ReadColumn>& columns, const RowOrigin& origin,
-             int64_t first_position, TaskLog& log)
-      : origin_(origin), next_position_(first_position), log_(log) {
-    for (const ReadColumn& column : columns) schema_.children.push_back(column.field);
-    records_ = MakeColumn(schema_);
-  }
+  explicit RowDecoder(RowBatches& rows) : rows_(rows) {}
 
   void AddRow(WireCursor row) {
+    const size_t bytes = row.rest().size();
     if (row.Take<int16_t>() < 0) return;
-    for (Column& column : records_.children) {
+    for (Column& column : rows_.columns()) {
       current_name_ = column.name;
       AddValue(row, column);
     }
-    ++records_.length;
-  }
-
-  int64_t rows() const { return records_.length; }
-
-  Batch Finish() {
-    Batch batch{std::exchange(records_, MakeColumn(schema_)), &origin_, {}};
-    batch.positions.resize(batch.rows());
-    std::iota(batch.positions.begin(), batch.positions.end(), next_position_);
-    next_position_ += batch.rows();
-    if (bad_rows_.empty()) return batch;
-    const JsonPrinter printer(batch.records);
-    for (const auto& [row, cause] : bad_rows_)
-      log_.Reject({&origin_, batch.positions[row], cause, printer.Text(row)});
-    batch.Filter([&](int32_t row) { return !bad_rows_.contains(row); });
-    bad_rows_.clear();
-    return batch;
+    rows_.EndRow(bytes);
   }
 
  private:
@@ -128,7 +105,7 @@ class RowDecoder {
     const size_t point = text.find('.');
     if (point != std::string_view::npos &&
         text.find_first_not_of('0', point + 1 + column.scale) != std::string_view::npos) {
-      log_.tally.Add(
+      rows_.tally().Add(
           fmt::format("{}: values rounded to {} decimal places", current_name_, column.scale), 1,
           std::string(text));
     }
@@ -146,20 +123,11 @@ class RowDecoder {
   }
 
   void Refuse(std::string_view value, Column& column) {
-    bad_rows_.try_emplace(records_.length,
-                          fmt::format("The column {} holds {}, which a frame's {} cannot. Cast it "
-                                      "to text with the option query",
-                                      current_name_, value, HiveTypeName(TypeOf(column))));
-    column.PushNulls(1);
+    rows_.Refuse(current_name_, value, column);
   }
 
-  const RowOrigin& origin_;
-  int64_t next_position_;
-  TaskLog& log_;
-  Field schema_ = MakeSchema();
-  Column records_;
+  RowBatches& rows_;
   std::string_view current_name_;
-  std::map<int64_t, std::string> bad_rows_;
 };
 
 }  // namespace
@@ -184,29 +152,24 @@ std::vector<ReadColumn> DescribeColumns(PgConnection& connection, const std::str
 }
 
 void CopyRowsOut(PgConnection& connection, const std::vector<ReadColumn>& columns,
-                 const std::string& from_where, const RowOrigin& origin, int64_t first_position,
-                 TaskLog& log, const std::function<void(Batch)>& emit) {
-  constexpr size_t kBatchBytes = size_t{256} << 10;
+                 const RowQuery& query, TaskLog& log, const std::function<void(Batch)>& emit) {
+  Field schema = MakeSchema();
   std::vector<std::string> expressions;
-  expressions.reserve(columns.size());
-  for (const ReadColumn& column : columns) expressions.push_back(column.expression);
-  RowDecoder decoder(columns, origin, first_position, log);
-  size_t bytes = 0;
-  const auto flush = [&] {
-    CheckStop();
-    bytes = 0;
-    if (Batch batch = decoder.Finish(); batch.rows() > 0) emit(std::move(batch));
-  };
+  for (const ReadColumn& column : columns) {
+    schema.children.push_back(column.field);
+    expressions.push_back(column.expression);
+  }
+  RowBatches rows(std::move(schema), query, log, emit);
+  RowDecoder decoder(rows);
   bool first = true;
-  connection.CopyOut(
-      fmt::format("COPY (SELECT {} {}) TO STDOUT (FORMAT binary)", Join(expressions), from_where),
-      [&](std::string_view message) {
-        WireCursor row(message);
-        if (std::exchange(first, false)) row.Take(kCopyHeader.size());
-        decoder.AddRow(row);
-        if ((bytes += message.size() + sizeof(int64_t)) >= kBatchBytes) flush();
-      });
-  flush();
+  connection.CopyOut(fmt::format("COPY (SELECT {} {}) TO STDOUT (FORMAT binary)", Join(expressions),
+                                 query.from_where),
+                     [&](std::string_view message) {
+                       WireCursor row(message);
+                       if (std::exchange(first, false)) row.Take(kCopyHeader.size());
+                       decoder.AddRow(row);
+                     });
+  rows.Flush();
 }
 
 }  // namespace mastic

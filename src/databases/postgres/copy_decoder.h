@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "databases/postgres/tables.h"
-#include "frame/batch.h"
+#include "databases/table_snapshot.h"
 
 namespace mastic {
 
@@ -18,10 +18,8 @@ struct ReadColumn {
 /// Types that have no counterpart in a frame are read as their text.
 std::vector<ReadColumn> DescribeColumns(PgConnection& connection, const std::string& relation);
 
-/// Runs `SELECT columns from_where` through binary COPY, and emits the rows in batches. Their
-/// positions count up from `first_position`. A value that the frame cannot hold makes a bad record.
+/// Selects `columns` through binary COPY.
 void CopyRowsOut(PgConnection& connection, const std::vector<ReadColumn>& columns,
-                 const std::string& from_where, const RowOrigin& origin, int64_t first_position,
-                 TaskLog& log, const std::function<void(Batch)>& emit);
+                 const RowQuery& query, TaskLog& log, const std::function<void(Batch)>& emit);
 
 }  // namespace mastic

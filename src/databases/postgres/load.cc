@@ -1,12 +1,12 @@
-#include "databases/postgres/load.h"
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "databases/postgres/actions.h"
+#include "databases/actions.h"
+#include "databases/postgres/copy_encoder.h"
 #include "databases/postgres/outcome.h"
+#include "databases/postgres/postgres.h"
 #include "databases/postgres/wire.h"
 #include "frame/merge.h"
 
@@ -23,18 +23,35 @@ std::string EachName(const std::vector<std::string>& names, std::string_view pat
   return Join(parts, separator);
 }
 
-/// The upsert keys, spelt as in `columns`.
-std::vector<std::string> MatchKeys(std::vector<std::string> keys,
-                                   const std::vector<std::string>& columns) {
-  for (std::string& key : keys) {
-    const int place = MatchName(columns, key);
-    if (place < 0) throw BadInput("The upsert key {} is not among the frame's columns", key);
-    key = columns[place];
-  }
-  return keys;
-}
+class PgLoad : public TableLoad {
+ public:
+  /// Ends by starting the COPY.
+  PgLoad(const LoadSettings& settings, const Field& schema);
 
-}  // namespace
+  void Encode(Batch batch, Tally& tally, Buffer& out) const override {
+    encoder_.value().Encode(std::move(batch), tally, out);
+  }
+  void Send(std::string_view rows) final { connection_.PutCopyData(rows); }
+  Json Prepare() override;
+  void Commit(const Json& identity) override;
+  bool created_table() const override { return created_table_; }
+
+ private:
+  void RunActions(const std::string& sql, const char* label);
+  void CreateTable(const Field& schema);
+  std::vector<CopyEncoder::Target> FindTargets(const Field& schema);
+  void ChooseUpsertKeys();
+  void Merge();
+
+  const LoadSettings& settings_;
+  PgConnection connection_;
+  PgTable table_;
+  bool created_table_ = false;
+  std::vector<std::string> columns_;
+  std::vector<std::string> keys_;
+  /// Unset if the frame has no columns, and so no rows to send.
+  std::optional<CopyEncoder> encoder_;
+};
 
 PgLoad::PgLoad(const LoadSettings& settings, const Field& schema)
     : settings_(settings), connection_(settings.address) {
@@ -55,7 +72,7 @@ PgLoad::PgLoad(const LoadSettings& settings, const Field& schema)
   }
   if (schema.children.empty()) return;
   if (!table_.exists()) CreateTable(schema);
-  encoder_.emplace(MatchColumns(schema), settings.remove_zero_bytes);
+  encoder_.emplace(FindTargets(schema), settings.remove_zero_bytes);
   std::string destination = table_.Quoted();
   if (settings.upsert) {
     ChooseUpsertKeys();
@@ -92,7 +109,7 @@ void PgLoad::CreateTable(const Field& schema) {
   created_table_ = true;
 }
 
-std::vector<CopyEncoder::Target> PgLoad::MatchColumns(const Field& schema) {
+std::vector<CopyEncoder::Target> PgLoad::FindTargets(const Field& schema) {
   const PgRows existing = connection_.Query(
       "SELECT attname, atttypid FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0 AND "
       "NOT attisdropped",
@@ -100,24 +117,10 @@ std::vector<CopyEncoder::Target> PgLoad::MatchColumns(const Field& schema) {
   std::vector<std::string> names;
   for (const auto& row : existing) names.push_back(row[0]);
   std::vector<CopyEncoder::Target> targets;
-  std::vector<std::string> missing;
-  for (const Field& column : schema.children) {
-    const int place = MatchName(names, column.name);
-    if (place < 0) {
-      missing.push_back(column.name);
-      continue;
-    }
-    if (std::ranges::count(columns_, names[place]) > 0) {
-      throw BadInput("Two of the frame's columns match the column {}", names[place])
-          .Hint("Merge them with ApplyMapping.");
-    }
+  for (const int place : MatchColumns(schema, names, table_.Quoted())) {
     columns_.push_back(names[place]);
-    targets.push_back(
-        {column, names[place], LoadType(connection_, std::stoul(existing[place][1]))});
-  }
-  if (!missing.empty()) {
-    throw BadInput("The table {} lacks the columns {}", table_.Quoted(), Join(missing))
-        .Hint("Add them to it, or drop them with ApplyMapping.");
+    targets.push_back({schema.children[targets.size()], names[place],
+                       LoadType(connection_, std::stoul(existing[place][1]))});
   }
   return targets;
 }
@@ -126,10 +129,7 @@ void PgLoad::ChooseUpsertKeys() {
   keys_ = MatchKeys(
       settings_.upsert_keys.empty() ? PrimaryKeyOf(connection_, table_) : settings_.upsert_keys,
       columns_);
-  if (keys_.empty()) {
-    throw BadInput("The table {} has no primary key to upsert by", table_.Quoted())
-        .Hint("Name the key with the option upsertKeys, or with --upsert COLUMNS.");
-  }
+  if (keys_.empty()) throw NoKeyToUpsertBy(table_.Quoted());
 }
 
 /// Plain UPDATE and INSERT under a lock, since ON CONFLICT would need a unique index on the keys.
@@ -171,6 +171,12 @@ void PgLoad::Commit(const Json& identity) {
   } catch (const Error&) {
     if (connection_.alive() || !DidCommit(identity, settings_.address)) throw;
   }
+}
+
+}  // namespace
+
+std::unique_ptr<TableLoad> StartPgLoad(const LoadSettings& settings, const Field& schema) {
+  return std::make_unique<PgLoad>(settings, schema);
 }
 
 }  // namespace mastic

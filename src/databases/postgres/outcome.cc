@@ -1,11 +1,9 @@
 #include "databases/postgres/outcome.h"
 
 #include <nlohmann/json.hpp>
-#include <thread>
 
-#include "base/clock.h"
 #include "base/error.h"
-#include "base/stop.h"
+#include "databases/postgres/postgres.h"
 
 namespace mastic {
 namespace {
@@ -15,24 +13,6 @@ std::string ServerHistory(PgConnection& connection) {
   return connection.QueryOne(
       "SELECT system_identifier || '/' || left(pg_walfile_name(pg_current_wal_lsn()), 8) FROM "
       "pg_control_system()");
-}
-
-/// "committed", "aborted" or "in progress".
-std::string StatusOf(const Json& identity, const DatabaseAddress& address) {
-  PgConnection connection(address);
-  if (ServerHistory(connection) != identity.value("server", "")) {
-    throw OutcomeUnknown("The database server has been replaced, restored or failed over since");
-  }
-  const std::string id = identity.at("transaction");
-  const std::string status = connection.QueryOne("SELECT pg_xact_status($1::xid8)", {id});
-  if (status.empty())
-    throw OutcomeUnknown("The database server no longer remembers transaction {}", id);
-  if (status == "in progress") {
-    connection.Query(
-        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_xid = $1::xid8::xid",
-        {id});
-  }
-  return status;
 }
 
 }  // namespace
@@ -53,24 +33,20 @@ Json IdentifyTransaction(PgConnection& connection, const DatabaseAddress& addres
   return identity;
 }
 
-bool DidCommit(const Json& identity, const DatabaseAddress& address) {
-  if (!identity.contains("server")) {
-    throw OutcomeUnknown("The transaction could not be made traceable ({})",
-                         identity.value("obstacle", ""));
+std::optional<bool> AskPgOutcome(const Json& identity, const DatabaseAddress& address) {
+  PgConnection connection(address);
+  if (ServerHistory(connection) != identity.value("server", "")) {
+    throw OutcomeUnknown("The database server has been replaced, restored or failed over since");
   }
-  const int64_t deadline = NowMicros() + 15 * kMicrosPerSecond;
-  std::string obstacle = "The transaction is still open";
-  while (NowMicros() < deadline && !StopRequested()) {
-    try {
-      const std::string status = StatusOf(identity, address);
-      if (status != "in progress") return status == "committed";
-    } catch (const Error& error) {
-      if (error.kind() == ErrorKind::kOutcomeUnknown) throw;
-      obstacle = error.what();
-    }
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  }
-  throw OutcomeUnknown("{}", obstacle);
+  const std::string id = identity.at("transaction");
+  const std::string status = connection.QueryOne("SELECT pg_xact_status($1::xid8)", {id});
+  if (status.empty())
+    throw OutcomeUnknown("The database server no longer remembers transaction {}", id);
+  if (status != "in progress") return status == "committed";
+  connection.Query(
+      "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_xid = $1::xid8::xid",
+      {id});
+  return std::nullopt;
 }
 
 }  // namespace mastic

@@ -101,29 +101,6 @@ std::string SqlTypeFor(const Field& type) {
   }
 }
 
-std::vector<NamePart> ParseTableName(std::string_view text) {
-  std::vector<NamePart> parts(1);
-  bool in_quotes = false;
-  text = Trim(text);
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '"' && !(in_quotes && text.substr(i).starts_with("\"\""))) {
-      in_quotes = !in_quotes;
-      parts.back().quoted = true;
-    } else if (text[i] == '.' && !in_quotes) {
-      parts.emplace_back();
-    } else {
-      parts.back().text += text[i];
-      i += text[i] == '"' ? 1 : 0;
-    }
-  }
-  if (in_quotes || parts.size() > 3 ||
-      std::ranges::any_of(parts, &std::string::empty, &NamePart::text)) {
-    throw BadInput("{} is not the name of a table", Excerpt(text))
-        .Hint("Set the option dbtable to table or schema.table.");
-  }
-  return parts;
-}
-
 PgTable FindTable(PgConnection& connection, const std::string& text) {
   const std::vector<NamePart> parts = ParseTableName(text);
   std::string schema;
@@ -161,16 +138,6 @@ std::vector<std::string> PrimaryKeyOf(PgConnection& connection, const PgTable& t
     names.push_back(row[0]);
   }
   return names;
-}
-
-int MatchName(const std::vector<std::string>& names, const std::string& name) {
-  for (const std::string& spelling : {name, Lower(name)}) {
-    if (const auto found = std::ranges::find(names, spelling); found != names.end())
-      return static_cast<int>(found - names.begin());
-  }
-  const auto alike = [&](const std::string& other) { return EqualsIgnoringCase(other, name); };
-  if (std::ranges::count_if(names, alike) != 1) return -1;
-  return static_cast<int>(std::ranges::find_if(names, alike) - names.begin());
 }
 
 }  // namespace mastic

@@ -57,21 +57,10 @@ struct PgTable {
   std::string Quoted() const { return QuoteName(schema) + "." + QuoteName(name); }
 };
 
-/// One part of a dotted name.
-struct NamePart {
-  std::string text;
-  bool quoted = false;
-};
-std::vector<NamePart> ParseTableName(std::string_view text);
-
 /// Finds "table" or "schema.table". PostgreSQL's quoting rules come first; failing those, a name
 /// that is not quoted also matches the only one that differs from it by case.
 PgTable FindTable(PgConnection& connection, const std::string& text);
 
 std::vector<std::string> PrimaryKeyOf(PgConnection& connection, const PgTable& table);
-
-/// The index of `name` in `names`: exact, else in lower case, else the only one that differs by
-/// case; or -1.
-int MatchName(const std::vector<std::string>& names, const std::string& name);
 
 }  // namespace mastic

@@ -32,8 +32,8 @@ using PendingBatch = std::function<Batch()>;
 /// Gives batches in order, then an empty function. One thread at a time.
 using BatchStream = std::function<PendingBatch()>;
 
-/// Rows that are computed from other frames, and have one schema. Bookmarks and the journal see
-/// through it to its leaves.
+/// Rows that are computed from other frames, and mostly have one schema. Bookmarks and the journal
+/// see through it to its leaves.
 class DerivedSource : public Source {
  public:
   DerivedSource(Session& session, Field schema, std::vector<FramePtr> inputs)

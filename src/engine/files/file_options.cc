@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "catalog/partition_path.h"
 #include "catalog/table_format.h"
 #include "frame/glue_schema.h"
 #include "storage/uri.h"
@@ -84,13 +83,7 @@ FileSourceSettings TableSourceSettings(Catalog& catalog, const Json& table,
     settings.declared_schema.children.push_back(MakeField(key.name, Kind::kString));
   for (const Json& partition : catalog.FindPartitions(table, filter)) {
     const std::vector<std::string> values = partition.at("Values");
-    const std::string path = LocationOf(partition);
-    Location location{path.empty()
-                          ? NormalUri(LocationOf(table)) + PartitionPath(ChildNames(keys), values)
-                          : NormalUri(path),
-                      recursive,
-                      reader,
-                      {}};
+    Location location{PartitionUri(table, partition), recursive, reader, {}};
     if (const std::string own = ClassificationOf(partition);
         !own.empty() && own != ClassificationOf(table)) {
       Options own_options = script_options;
@@ -133,6 +126,7 @@ FileSinkSettings SinkSettings(Catalog& catalog, const std::string& database,
           Excerpt(key));
     }
   }
+  if (options.Has("replacesRows")) settings.replaces_rows = options.Flag("replacesRows");
   options.Refuse({"maxRecordsPerFile"}, "Use repartition to choose the number of files.");
   settings.format = MakeWriteFormat(format, options);
   return settings;

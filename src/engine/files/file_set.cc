@@ -8,7 +8,9 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "catalog/partition_path.h"
+#include "engine/files/purges.h"
 #include "frame/merge.h"
+#include "storage/uri.h"
 #include "storage/wildcards.h"
 
 namespace mastic {
@@ -73,11 +75,14 @@ FileSet::FileSet(Session& session, std::vector<Location> locations, FileSetOptio
             return glob.Matches(object.uri) || (!below.empty() && glob.Matches(below));
           }))
         continue;
-      if (IsOfStorageClass(object, options_.excluded_classes)) continue;
+      if (IsOfStorageClass(object, options_.excluded_classes) ||
+          (!locations_[i].listed && session.purges->Hides(object.uri, options_.purges_seen)))
+        continue;
       if (locations_.size() > 1 && !locations_[i].listed && !seen.insert(object.uri).second)
         continue;
       if (!IsUtf8(object.uri))
         throw BadInput("The name {:?} is not UTF-8", object.uri).Hint("Rename the file.");
+      session.purges->NoteRead(FolderOf(object.uri));
       objects_.push_back(std::move(object));
       location_of_.push_back(i);
     }

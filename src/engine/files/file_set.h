@@ -29,6 +29,8 @@ struct FileSetOptions {
   /// Leaves out each file whose URI, or whose path below its location, matches one.
   std::vector<Glob> exclusions;
   std::vector<std::string> excluded_classes;
+  /// How many purges came before the frame.
+  size_t purges_seen = std::numeric_limits<size_t>::max();
   /// If set, gives the records the schema that the script declared.
   TransformPtr conform;
   /// Unless "", the columns that give each row its file's URI and time of modification.

@@ -10,6 +10,7 @@
 #include "engine/files/file_lane.h"
 #include "engine/files/file_manifest.h"
 #include "engine/files/overwrite.h"
+#include "engine/files/purges.h"
 #include "frame/merge.h"
 #include "storage/uri.h"
 
@@ -75,9 +76,12 @@ class FileWrite : public StagedWrite {
     }
     if (settings_.marks_success) receipts.push_back(StageAs(area_.root + "/_SUCCESS")->Close());
     store_.Secure(area_, receipts);
-    return manifest_ =
-               FileManifest(area_, receipts, update,
-                            OverwrittenFiles(store_, area_.root, settings_, files_.Partitions()));
+    std::vector<std::string> old =
+        OverwrittenFiles(store_, area_.root, settings_, files_.Partitions());
+    for (std::string& uri : session_.purges->WaitingAt(area_.root)) {
+      if (!settings_.marks_success || uri != receipts.back().uri) old.push_back(std::move(uri));
+    }
+    return manifest_ = FileManifest(area_, receipts, update, old);
   }
 
   WriteSummary Publish() override {
@@ -87,6 +91,7 @@ class FileWrite : public StagedWrite {
       throw OutcomeUnknown("Publishing to {} was interrupted: {}", area_.root, error.what())
           .Hint("The job's next run completes it.");
     }
+    session_.purges->Settle(area_.root, /*removed=*/true);
     return summary_;
   }
 
@@ -191,14 +196,17 @@ class FileSink : public Sink {
     session.workspace.storage.For(root_);
     if (settings_.overwrite != FileSinkSettings::kAppend)
       CheckOverwritable(session.workspace, root_);
+    replaces_ = session.purges->ReplacesAt(root_);
+    if (settings_.replaces_rows)
+      replaces_ = *settings_.replaces_rows ? Replaces::kYes : Replaces::kNo;
+    if (settings_.overwrite != FileSinkSettings::kAppend) replaces_ = Replaces::kYes;
   }
 
   std::string target() const override { return root_; }
   bool needs_schema() const override { return settings_.format->traits().needs_schema; }
 
-  Replaces replaces() const override {
-    return settings_.overwrite == FileSinkSettings::kAppend ? Replaces::kNo : Replaces::kYes;
-  }
+  Replaces replaces() const override { return replaces_; }
+  void LeaveAlone() override { session_.purges->Settle(root_, /*removed=*/false); }
 
   /// File names hold the ID, so they sort by time and no two writes share one.
   Json NewManifest() const override {
@@ -216,6 +224,7 @@ class FileSink : public Sink {
   Session& session_;
   FileSinkSettings settings_;
   std::string root_;
+  Replaces replaces_;
 };
 
 }  // namespace

@@ -33,6 +33,8 @@ struct FileSinkSettings {
 
   enum Overwrite { kAppend, kOverwriteAll, kOverwriteWrittenPartitions };
   Overwrite overwrite = kAppend;
+  /// The script's own word on whether a purge before this write removes earlier runs' rows.
+  std::optional<bool> replaces_rows;
   /// With kOverwriteAll, the values of the first keys, which narrow what is overwritten.
   std::vector<std::string> overwritten_values;
   /// Files are named as Spark names them and, outside tables, no rows give a file without rows.

@@ -167,8 +167,8 @@ class FileSource : public Source {
     }
     if (differs && replaces == Replaces::kUnclear) {
       throw BadInput(
-          "Only some rows of {} are new, and it is unclear whether this write's preactions or "
-          "postactions remove the others from the target",
+          "Only some rows of {} are new, and it is unclear whether this write's preactions, its "
+          "postactions or a purge remove the others from the target",
           name())
           .Hint(
               "Set the sink option replacesRows: true to write whole files, or false to write only "

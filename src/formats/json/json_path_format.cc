@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "formats/json/json.h"
 #include "formats/json/json_parser.h"
 #include "formats/json/json_path.h"
@@ -19,7 +20,9 @@ constexpr std::string_view kBlanks = " \t\r\n";
 class PathParser : public RecordParser {
  public:
   PathParser(const std::string& path, const Steps& steps, const Projection& projection)
-      : path_(path), steps_(steps), records_(MakeJsonParser({.multi_line = true}, projection)) {}
+      : path_(path), steps_(steps), records_(MakeJsonParser({.multi_line = true}, projection)) {
+    decodes = true;
+  }
 
   const char* Parse(const TextSpan& text, std::vector<const char*>& starts) override {
     if (place.empty()) place.push_back(0);
@@ -103,6 +106,8 @@ class PathParser : public RecordParser {
     };
     try {
       const char* next = records_->Parse({value, value + 1, text.end, text.at_end_of_file}, starts);
+      if (!IsUtf8({value, std::min(next, text.end)}))
+        throw Malformed{nullptr, std::string(kNotUtf8)};
       move_start();
       return next;
     } catch (const Malformed&) {

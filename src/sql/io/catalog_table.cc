@@ -5,6 +5,7 @@
 #include "catalog/table_format.h"
 #include "engine/connectors.h"
 #include "engine/files/file_options.h"
+#include "engine/files/purges.h"
 #include "expr/parser.h"
 #include "frame/type_names.h"
 #include "frame/value_parser.h"
@@ -13,6 +14,7 @@
 #include "sql/planner/planner.h"
 #include "sql/results.h"
 #include "sql/table.h"
+#include "storage/uri.h"
 
 namespace mastic {
 namespace {
@@ -36,12 +38,14 @@ class CatalogTable : public Table {
         table_(std::move(table)),
         schema_(SchemaOf(table_)),
         keys_(PartitionKeysOf(table_)),
-        format_(ClassificationOf(table_)) {
+        format_(ClassificationOf(table_)),
+        purges_seen_(session.purges->count()) {
     if (LocationOf(table_).empty()) throw BadQuery("The table {} has no location", name());
     if (EqualsIgnoringCase(OptionsOf(table_).value("projection.enabled", ""), "true"))
       throw Unsupported("Partition projection is not supported")
           .At(name())
           .Hint("Register the partitions with MSCK REPAIR TABLE, and unset projection.enabled.");
+    session.purges->NoteRead(NormalUri(LocationOf(table_)));
   }
 
   std::string name() const override { return TableName(table_); }
@@ -59,10 +63,10 @@ class CatalogTable : public Table {
     PartitionFilter filter(keys_);
     filter.AddTests(tests, {ids.begin() + static_cast<int>(stored_columns()), ids.end() - 1});
     Options options;
-    return std::make_shared<Frame>(
-        MakeFileSource(session_, "",
-                       TableSourceSettings(*session_.workspace.catalog, table_, format_, options,
-                                           std::move(filter))));
+    FileSourceSettings settings = TableSourceSettings(*session_.workspace.catalog, table_, format_,
+                                                      options, std::move(filter));
+    settings.files.purges_seen = purges_seen_;
+    return std::make_shared<Frame>(MakeFileSource(session_, "", std::move(settings)));
   } catch (const Error& error) {
     throw error.has_place() ? error : error.At(name());
   }
@@ -73,6 +77,7 @@ class CatalogTable : public Table {
   Field schema_;
   Field keys_;
   std::string format_;
+  size_t purges_seen_;
 };
 
 Relation InformationSchema(const Resolver& resolver, const std::string& name) {

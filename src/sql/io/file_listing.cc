@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "catalog/partition_path.h"
+#include "engine/files/purges.h"
 #include "formats/spark/spark_values.h"
 #include "storage/glob.h"
 #include "storage/uri.h"
@@ -52,7 +53,8 @@ FileListing ListFiles(Session& session, const Names& paths, const Options& optio
   std::string first_uri;
   int64_t passed_over = 0;
   for (auto& [file, root_size] : by_path | std::views::join) {
-    if (!passes(file)) continue;
+    if (!passes(file) || session.purges->Hides(file.uri)) continue;
+    session.purges->NoteRead(FolderOf(file.uri));
     if (!base.empty() && !file.uri.starts_with(base + "/"))
       throw BadQuery("The basePath {} does not hold {}", base, file.uri);
     const std::string_view folder = FolderOf(file.uri);

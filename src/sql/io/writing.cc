@@ -5,6 +5,7 @@
 #include "catalog/table_format.h"
 #include "engine/connectors.h"
 #include "engine/files/file_options.h"
+#include "engine/files/purges.h"
 #include "engine/write.h"
 #include "eval/coercion.h"
 #include "formats/spark/spark_formats.h"
@@ -22,7 +23,10 @@ constexpr const char* kFileKey = "$file";
 bool HasFiles(Session& session, const std::string& path) {
   const std::string uri = NormalUri(path);
   Store& store = session.workspace.storage.For(uri);
-  return store.Stat(uri + "/_SUCCESS") || !store.List(uri, /*recursive=*/true).objects.empty();
+  const auto is_seen = [&](const ObjectInfo& file) { return !session.purges->Hides(file.uri); };
+  const std::optional<ObjectInfo> mark = store.Stat(uri + "/_SUCCESS");
+  return (mark && is_seen(*mark)) ||
+         std::ranges::any_of(store.List(uri, /*recursive=*/true).objects, is_seen);
 }
 
 FileSinkSettings::Overwrite OverwriteOf(bool overwrites, const Options& options) {

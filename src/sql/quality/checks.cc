@@ -29,6 +29,7 @@ struct RuleType {
 constexpr std::string_view kAlone = "count(*) OVER (PARTITION BY :scope, :key) = 1";
 
 constexpr std::array kRuleTypes = std::to_array<RuleType>({
+    {"AggregateMatch", 2, Subject::kMetric, "AggregateMatch", "", ""},
     {"ColumnCorrelation", 2, Subject::kMetric, "ColumnCorrelation", "", "corr(:c, :d)"},
     {"ColumnCount", 0, Subject::kMetric, "ColumnCount", "", ""},
     {"ColumnDataType", 1, Subject::kEachValue, "ColumnDataType.Compliance", ":c", ""},
@@ -45,6 +46,8 @@ constexpr std::array kRuleTypes = std::to_array<RuleType>({
     {"IsPrimaryKey", -1, Subject::kNothing, "Uniqueness", kAlone, ""},
     {"IsUnique", -1, Subject::kNothing, "Uniqueness", kAlone, ""},
     {"Mean", 1, Subject::kMetric, "Mean", "", "avg(:c)"},
+    {"ReferentialIntegrity", 2, Subject::kMetric, "ReferentialIntegrity", "", ""},
+    {"RowCountMatch", 1, Subject::kMetric, "RowCountMatch", "", ""},
     {"RowCount", 0, Subject::kMetric, "RowCount", "", "count_if(:scope)"},
     {"StandardDeviation", 1, Subject::kMetric, "StandardDeviation", "", "stddev_pop(:c)"},
     {"Sum", 1, Subject::kMetric, "Sum", "", "sum(:c)"},
@@ -100,16 +103,86 @@ ExprPtr IsOfType(const ExprPtr& value, const RuleCondition& condition) {
   return condition.is_negated ? CallExpr("not", {test}) : test;
 }
 
-/// The one number that the query gives, in which the frame is called "primary".
-ExprPtr CustomMetric(const Resolver& resolver, const Relation& input, const std::string& sql) {
+/// The metric of a rule that has its own queries.
+std::function<ExprPtr(const ExprPtr&)> Fixed(ExprPtr value) {
+  return [value = std::move(value)](const ExprPtr& /*passes*/) { return value; };
+}
+
+Relation Resolved(const Resolver& resolver, const std::string& sql) {
   Parser parser(sql, Dialect::kSpark);
   const QueryPtr query = parser.FullQuery();
   parser.ExpectEnd();
-  const Relation result = resolver.WithTable("primary", input).Resolve(*query);
-  Column rows = Concatenate(Collect(resolver.context(), Limited(result, 0, 2)));
+  return resolver.Resolve(*query);
+}
+
+ExprPtr OneNumber(const Resolver& resolver, const std::string& sql) {
+  Column rows = Concatenate(Collect(resolver.context(), Limited(Resolved(resolver, sql), 0, 2)));
   if (rows.length != 1 || rows.children.size() != 1)
-    throw BadInput("The query of CustomSql must give one number");
+    throw BadInput("The query must give one number");
   return LiteralExpr(std::move(rows.children[0]));
+}
+
+std::string InBackticks(std::string_view name) {
+  return "`" + ReplaceAll(Trim(name), "`", "``") + "`";
+}
+
+/// The value of "sum(amount)" or "avg(other.amount)".
+ExprPtr AggregateOf(const Resolver& resolver, const Relation& input, const std::string& text) {
+  const ExprPtr call = ParseExpression(text);
+  if (call->form != Expr::kCall || !IsAmong(Lower(call->name), "sum avg") ||
+      call->args.size() != 1 || call->args[0]->parts.empty())
+    throw BadInput("{} is not the sum or avg of a column", Excerpt(text));
+  const Names& name = call->args[0]->parts;
+  const bool is_own = name.size() == 1 || !resolver.Places(input, name[0]).empty();
+  return OneNumber(
+      resolver, fmt::format("SELECT {} FROM {}", text, InBackticks(is_own ? "primary" : name[0])));
+}
+
+/// Whether a row's values in `columns` are those of a row of `table` in `others`.
+ExprPtr IsAmongRows(const Names& columns, const std::string& table, const Names& others,
+                    std::string_view comparison) {
+  if (columns.size() != others.size()) throw BadInput("The two lists of columns differ in length");
+  Names items;
+  Names tests;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    items.push_back(fmt::format("{} AS `$key {}`", InBackticks(others[i]), i));
+    tests.push_back(fmt::format("`$key {}` {} {}", i, comparison, InBackticks(columns[i])));
+  }
+  return ParseExpression(fmt::format("EXISTS (SELECT 1 FROM (SELECT {} FROM {}) WHERE {})",
+                                     Join(items), table, Join(tests, " AND ")));
+}
+
+/// Completes the check of a rule that looks at other frames or has its own query. False for others.
+bool CheckAcrossFrames(const Resolver& resolver, const Relation& input, const Rule& rule,
+                       std::string_view type, Check& check) {
+  const std::string& first = rule.parameters.front();
+  const std::string& last = rule.parameters.back();
+  if (type == "CustomSql" && rule.condition) {
+    check.metric = Fixed(OneNumber(resolver, first));
+  } else if (type == "CustomSql") {
+    const Names columns = ChildNames(Resolved(resolver, first).Schema());
+    check.row_test = IsAmongRows(columns, "(" + first + "\n)", columns, "<=>");
+    check.wanted = rule.threshold.value_or(check.wanted);
+  } else if (type == "RowCountMatch") {
+    check.metric = Fixed(OneNumber(
+        resolver, "SELECT (SELECT count(*) FROM `primary`) / greatest(1, count(*)) FROM " +
+                      InBackticks(first)));
+  } else if (type == "AggregateMatch") {
+    check.metric = Fixed(Filled("CAST(? AS double) / ?", {AggregateOf(resolver, input, first),
+                                                          AggregateOf(resolver, input, last)}));
+  } else if (type == "ReferentialIntegrity") {
+    const size_t dot = last.find('.');
+    if (dot == std::string::npos)
+      throw BadInput("Name the other columns as frame.column or frame.{{a,b}}");
+    const std::string others = ReplaceAll(ReplaceAll(last.substr(dot + 1), "{", ""), "}", "");
+    check.row_test = IsAmongRows(SplitText(first, ','), InBackticks(last.substr(0, dot)),
+                                 SplitText(others, ','), "=");
+  } else {
+    return false;
+  }
+  if (check.row_test)
+    check.metric = [](const ExprPtr& passes) { return Filled("count_if(?) / count(*)", {passes}); };
+  return true;
 }
 
 }  // namespace
@@ -150,17 +223,22 @@ void RequireKnown(const Rule& rule) {
   require(type.parameters < 0 ? !rule.parameters.empty()
                               : std::ssize(rule.parameters) == type.parameters,
           "takes " + Counted(std::abs(type.parameters), "parameter") + " in quotes");
-  require(rule.condition.has_value() == (type.subject != Subject::kNothing),
+  // With no condition, CustomSql gives the rows that pass.
+  const bool gives_rows = type.name == "CustomSql" && !rule.condition;
+  require(gives_rows || rule.condition.has_value() == (type.subject != Subject::kNothing),
           rule.condition ? "takes no condition" : "needs a condition, such as > 0");
-  require(!rule.threshold || type.subject == Subject::kEachValue, "takes no threshold");
-  require(rule.where.empty() || !IsAmong(type.name, "ColumnCount ColumnExists CustomSql"),
+  require(!rule.threshold || gives_rows || type.subject == Subject::kEachValue,
+          "takes no threshold");
+  require(rule.where.empty() || !IsAmong(type.name,
+                                         "AggregateMatch ColumnCount ColumnExists CustomSql "
+                                         "ReferentialIntegrity RowCountMatch"),
           "takes no where");
 }
 
 Check CheckOf(const Resolver& resolver, const Relation& input, const Rule& rule) {
   const RuleType& type = TypeOfRule(rule);
   const RuleCondition all{"=", false, {{.value = IntExpr(1)}}};
-  const bool is_custom = type.name == "CustomSql";
+  const bool is_custom = IsAmong(type.name, "CustomSql RowCountMatch AggregateMatch");
   Check check{
       .metric_name =
           rule.parameters.empty() || is_custom
@@ -170,12 +248,12 @@ Check CheckOf(const Resolver& resolver, const Relation& input, const Rule& rule)
       .in_scope = rule.where.empty() ? BoolExpr(true)
                                      : Filled("coalesce(?, false)", {ParseExpression(rule.where)}),
       .wanted = (type.subject == Subject::kMetric ? rule.condition : rule.threshold).value_or(all)};
-  if (is_custom || type.name == "ColumnCount") {
-    ExprPtr value = is_custom ? CustomMetric(resolver, input, rule.parameters[0])
-                              : IntExpr(static_cast<int32_t>(input.columns.size()));
-    check.metric = [value](const ExprPtr& /*passes*/) { return value; };
+  if (type.name == "ColumnCount") {
+    check.metric = Fixed(IntExpr(static_cast<int32_t>(input.columns.size())));
     return check;
   }
+  if (!rule.parameters.empty() && CheckAcrossFrames(resolver, input, rule, type.name, check))
+    return check;
   Exprs columns;
   ExprPtr is_complete = BoolExpr(true);
   for (const std::string& name : rule.parameters) {

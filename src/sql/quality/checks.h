@@ -24,6 +24,7 @@ struct Check {
 /// Throws unless the rule and its parts are of types that we have, with what those need.
 void RequireKnown(const Rule& rule);
 
+/// `resolver` knows the frames by their names, and `input` as "primary".
 Check CheckOf(const Resolver& resolver, const Relation& input, const Rule& rule);
 
 /// Never null. A null value meets only a condition that names NULL, or that is negated.

@@ -13,14 +13,28 @@
 namespace mastic {
 namespace {
 
+/// To the rules, a choice of int and long is a number.
+Relation Judged(const FramePtr& frame) {
+  const Field schema = frame->SchemaForQueries();
+  const Field judged = WrittenType(schema);
+  return FromFrame(judged == schema ? frame : frame->Then(MakeConform(judged)), judged);
+}
+
+Resolver WithFrames(const Resolver& resolver, NamedFrames::const_iterator next,
+                    NamedFrames::const_iterator end) {
+  if (next == end) return resolver;
+  return WithFrames(resolver.WithTable(next->first, Judged(next->second)), std::next(next), end);
+}
+
 /// The frame as a relation, with a hidden column for each rule's test of a row.
 class CheckedRows {
  public:
-  CheckedRows(SqlContext& context, const FramePtr& frame, const std::vector<Rule>& rules)
-      : resolver_(context), schema_(frame->SchemaForQueries()), input_(FromFrame(frame, schema_)) {
-    // To the rules, a choice of int and long is a number.
-    const Field judged = WrittenType(schema_);
-    if (judged != schema_) input_ = FromFrame(frame->Then(MakeConform(judged)), schema_ = judged);
+  CheckedRows(SqlContext& context, const FramePtr& frame, const NamedFrames& others,
+              const std::vector<Rule>& rules)
+      : input_(Judged(frame)),
+        schema_(WrittenType(frame->SchemaForQueries())),
+        resolver_(WithFrames(Resolver(context).WithTable("primary", input_), others.begin(),
+                             others.end())) {
     Exprs items = ReferAll(input_.columns);
     for (const Rule& rule : rules) Add(rule, items);
     tested_ = resolver_.Select(input_, {.items = items});
@@ -67,9 +81,9 @@ class CheckedRows {
     }
   }
 
-  Resolver resolver_;
-  Field schema_;
   Relation input_;
+  Field schema_;
+  Resolver resolver_;
   Relation tested_;
   std::map<const Rule*, Check> checks_;
   std::map<const Rule*, size_t> places_;
@@ -124,8 +138,9 @@ class Measures {
 
 }  // namespace
 
-FramePtr RuleOutcomes(SqlContext& context, const FramePtr& frame, const std::vector<Rule>& rules) {
-  const CheckedRows rows(context, frame, rules);
+FramePtr RuleOutcomes(SqlContext& context, const FramePtr& frame, const NamedFrames& others,
+                      const std::vector<Rule>& rules) {
+  const CheckedRows rows(context, frame, others, rules);
   const Measures measures(context, rows, rules);
   Column outcomes =
       MakeColumn(ParseType("struct<Rule:string,Outcome:string,FailureReason:string,"
@@ -148,8 +163,9 @@ FramePtr RuleOutcomes(SqlContext& context, const FramePtr& frame, const std::vec
   return MemoryFrame(context.session(), std::move(outcomes));
 }
 
-FramePtr RowOutcomes(SqlContext& context, const FramePtr& frame, const std::vector<Rule>& rules) {
-  const CheckedRows rows(context, frame, rules);
+FramePtr RowOutcomes(SqlContext& context, const FramePtr& frame, const NamedFrames& others,
+                     const std::vector<Rule>& rules) {
+  const CheckedRows rows(context, frame, others, rules);
   const ExprPtr no_text = Filled("CAST(NULL AS string)", {});
   std::array<Exprs, 3> lists = {Exprs{no_text}, Exprs{no_text}, Exprs{no_text}};
   auto& [passed, failed, skipped] = lists;

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from awsglue.data_sink import DataFrameWriter, DataSink, DynamicFrameWriter
-from awsglue.data_source import DataFrameReader, DataSource, DynamicFrameReader
-from awsglue.dynamicframe import DynamicFrame
+from awsglue.data_source import DataFrameReader, DataSource, DynamicFrameReader, catalog_names
+from awsglue.dynamicframe import DynamicFrame, Options
 from mastic.logger import Logger
 from mastic.runtime import current_run
 from pyspark.context import SparkContext
 from pyspark.sql import SparkSession, SQLContext
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 __all__ = ["DynamicFrame", "GlueContext"]
 
@@ -35,6 +39,28 @@ class GlueContext(SQLContext):
         self, connection_name: str, catalog_id: str | None = None
     ) -> dict[str, str]:
         return current_run().jdbc_conf(connection_name)
+
+    def purge_s3_path(
+        self, s3_path: str, options: Options | None = None, transformation_ctx: str = ""
+    ) -> None:
+        current_run().purge(str(s3_path), "", options or {})
+
+    def purge_table(
+        self,
+        database: str,
+        table_name: str,
+        options: Options | None = None,
+        transformation_ctx: str = "",
+        catalog_id: str | None = None,
+    ) -> None:
+        names = catalog_names(database, table_name or None, {})
+        current_run().purge(names["database"], names["table"], options or {})
+
+    def write_from_options(self, frame_or_dfc: Any, *args: Any, **kwargs: Any) -> Any:
+        return self.write_dynamic_frame.from_options(frame_or_dfc, *args, **kwargs)
+
+    def write_from_jdbc_conf(self, frame_or_dfc: Any, *args: Any, **kwargs: Any) -> None:
+        self.write_dynamic_frame.from_jdbc_conf(frame_or_dfc, *args, **kwargs)
 
     def get_logger(self) -> Logger:
         return Logger()

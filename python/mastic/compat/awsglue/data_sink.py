@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from awsglue.data_source import Endpoint, catalog_names
-from awsglue.dynamicframe import DynamicFrame, Options
+from awsglue.dynamicframe import DynamicFrame, DynamicFrameCollection, Options
 from mastic.runtime import current_run
 from mastic.unsupported import NamesWhatIsMissing
 
@@ -29,8 +29,20 @@ class DataSink(Endpoint):
         name = f"{dynamic_frame.name}_errors"
         return DynamicFrame(current_run().empty_frame(), self._context, name)
 
-    def write(self, dynamic_frame_or_dfc: DynamicFrame, info: str = "") -> DynamicFrame:
-        return self.writeFrame(dynamic_frame_or_dfc, info)
+    def write(self, dynamic_frame_or_dfc: Any, info: str = "") -> Any:
+        """Each frame of a collection goes to a folder or table of its own name."""
+        if not isinstance(dynamic_frame_or_dfc, DynamicFrameCollection):
+            return self.writeFrame(dynamic_frame_or_dfc, info)
+        errors = []
+        for name in dynamic_frame_or_dfc.keys():  # noqa: SIM118
+            sink = DataSink(self._context, None, **self._request, frame_name=name)
+            sink._options = self._options
+            if self._request.get("context"):
+                sink._request["context"] += f":{name}"
+            errors.append(sink.writeFrame(dynamic_frame_or_dfc[name], info))
+        return DynamicFrameCollection(errors, self._context)
+
+    writeFrames = write
 
 
 class DynamicFrameWriter(NamesWhatIsMissing):
@@ -45,7 +57,7 @@ class DynamicFrameWriter(NamesWhatIsMissing):
         format: str | None = None,
         format_options: Options | None = None,
         transformation_ctx: str = "",
-    ) -> DynamicFrame:
+    ) -> Any:
         sink = DataSink(
             self._context,
             connection_options,
@@ -53,7 +65,7 @@ class DynamicFrameWriter(NamesWhatIsMissing):
             context=transformation_ctx,
         )
         sink._set_format(format, format_options)
-        return sink.writeFrame(frame)
+        return sink.write(frame)
 
     def from_catalog(
         self,

@@ -8,7 +8,7 @@ from mastic.unsupported import NamesWhatIsMissing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
     from awsglue.context import GlueContext
@@ -176,6 +176,28 @@ class DynamicFrame(NamesWhatIsMissing):
 
         return self._derive(self._frame.map(f, field_use(f, True)), *tail, **named)
 
+    def mapPartitions(
+        self,
+        f: Callable[[Iterator[Any]], Iterable[Any]],
+        preservesPartitioning: bool = True,
+        *tail: Any,
+        **named: Any,
+    ) -> DynamicFrame:
+        return self.mapPartitionsWithIndex(lambda _, items: f(items), False, *tail, **named)
+
+    def mapPartitionsWithIndex(
+        self,
+        f: Callable[[int, Iterator[Any]], Iterable[Any]],
+        preservesPartitioning: bool = False,
+        *tail: Any,
+        **named: Any,
+    ) -> DynamicFrame:
+        def on_partition(index: int, read: Callable[[], list[object] | None]) -> Iterable[Any]:
+            records = (record for chunk in iter(read, None) for record in chunk)
+            return f(index, ({"record": record, "isError": False} for record in records))
+
+        return self._derive(self._frame.map_partitions(on_partition), *tail, **named)
+
     def join(
         self, paths1: Paths, paths2: Paths, frame2: DynamicFrame, *tail: Any, **named: Any
     ) -> DynamicFrame:
@@ -289,7 +311,7 @@ class DynamicFrame(NamesWhatIsMissing):
         format: str | None = None,
         format_options: Options | None = None,
         accumulator_size: int = 0,
-    ) -> DynamicFrame:
+    ) -> Any:
         return self.glue_ctx.write_dynamic_frame.from_options(
             self, connection_type, connection_options, format, format_options
         )

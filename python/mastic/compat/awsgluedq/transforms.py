@@ -23,10 +23,8 @@ _DEFAULTS = {
 
 
 class _Outcomes(DynamicFrame):
-    def __init__(
-        self, of: DynamicFrame, compute: Callable[[_native.Frame], _native.Frame], name: str
-    ) -> None:
-        self._compute: Callable[[], _native.Frame] = lambda: compute(of._frame)
+    def __init__(self, of: DynamicFrame, compute: Callable[[], _native.Frame], name: str) -> None:
+        self._compute = compute
         self.glue_ctx = of.glue_ctx
         self.name = name
 
@@ -56,9 +54,14 @@ class EvaluateDataQuality(GlueTransform):
             if (additional_options or {}).get(name, default) != default:
                 raise UnsupportedError(f"{name} is supported only as {default}.")
         rules = _native.Ruleset(ruleset)
+        others = {name: other._frame for name, other in (additional_data_sources or {}).items()}
+        rule_key, row_key = (
+            self.DATA_QUALITY_RULE_OUTCOMES_KEY,
+            self.DATA_QUALITY_ROW_LEVEL_OUTCOMES_KEY,
+        )
         frames = [
-            _Outcomes(frame, rules.rule_outcomes, self.DATA_QUALITY_RULE_OUTCOMES_KEY),
-            _Outcomes(frame, rules.row_outcomes, self.DATA_QUALITY_ROW_LEVEL_OUTCOMES_KEY),
+            _Outcomes(frame, lambda: rules.rule_outcomes(frame._frame, others), rule_key),
+            _Outcomes(frame, lambda: rules.row_outcomes(frame._frame, others), row_key),
             frame._named("originalData"),
         ]
         return DynamicFrameCollection(frames, frame.glue_ctx)

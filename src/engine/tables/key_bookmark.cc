@@ -1,4 +1,4 @@
-#include "engine/postgres/key_bookmark.h"
+#include "engine/tables/key_bookmark.h"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "databases/postgres/tables.h"
+#include "databases/names.h"
 
 namespace mastic {
 namespace {
@@ -28,12 +28,6 @@ struct KeyBookmark::Cursor {
   /// Rows written by transactions below this have all been seen; 0 if that is not known.
   int64_t horizon = 0;
   bool is_first = true;
-
-  /// PostgreSQL keeps this hash the same across versions, since partitioning depends on it.
-  std::string Fingerprint() const {
-    if (is_integer) return QuoteNames(identity) + "::int8";
-    return fmt::format("hashtextextended(ROW({})::text COLLATE \"C\", 0)", QuoteNames(identity));
-  }
 };
 
 void RowPrints::Add(std::span<const int64_t> prints) {
@@ -47,34 +41,44 @@ void RowPrints::Add(std::span<const int64_t> prints) {
   }
 }
 
-KeyBookmark::KeyBookmark(PgSnapshot& snapshot, const PgRelation& relation,
-                         std::vector<std::string> keys, bool descending, Ledger& ledger,
-                         std::string context)
+KeyBookmark::KeyBookmark(TableSnapshot& snapshot, std::vector<std::string> keys, bool descending,
+                         Ledger& ledger, std::string context)
     : snapshot_(snapshot),
-      relation_(relation),
+      relation_(snapshot.shape()),
       keys_(std::move(keys)),
       descending_(descending),
       ledger_(ledger),
       context_(std::move(context)) {
-  if (keys_.empty()) keys_ = relation.primary_key;
+  if (keys_.empty()) keys_ = relation_.primary_key;
   if (keys_.empty()) {
-    throw BadInput("{} has no primary key to bookmark it by", relation.name)
+    throw BadInput("{} has no primary key to bookmark it by", relation_.name)
         .Hint(
             "Set the option jobBookmarkKeys, or leave out the source's transformation_ctx to read "
             "all of it each time.");
   }
   for (std::string& key : keys_) {
-    const int place = MatchName(relation.columns, key);
+    const int place = MatchName(ChildNames(relation_.schema), key);
     if (place < 0)
       throw BadInput("The bookmark key {} is not among the columns, which are: {}", key,
-                     Join(relation.columns));
-    key = relation.columns[place];
+                     Join(ChildNames(relation_.schema)));
+    key = relation_.schema.children[place].name;
+    snapshot.CheckKey(key);
   }
-  // A restore or a failover restarts the server, and a changed filter shows rows never seen before.
-  snapshot.Use([&](PgConnection& connection) {
-    history_ = connection.QueryOne("SELECT pg_postmaster_start_time()");
-  });
-  history_ += " " + std::to_string(HashBytes(relation.from + relation.filter));
+  // A changed filter shows rows never seen before.
+  history_ =
+      snapshot.History() + " " + std::to_string(HashBytes(relation_.from + relation_.filter));
+}
+
+std::string KeyBookmark::Quoted(const std::vector<std::string>& names, std::string_view suffix,
+                                std::string_view separator) const {
+  std::vector<std::string> parts;
+  parts.reserve(names.size());
+  for (const std::string& name : names) parts.push_back(snapshot_.Quoted(name).append(suffix));
+  return Join(parts, separator);
+}
+
+std::string KeyBookmark::Fingerprint(const Cursor& cursor) const {
+  return snapshot_.Fingerprint(Quoted(cursor.identity), cursor.is_integer);
 }
 
 KeyBookmark::Cursor KeyBookmark::LoadCursor(const std::vector<StoredIntake>& intakes) const {
@@ -83,11 +87,13 @@ KeyBookmark::Cursor KeyBookmark::LoadCursor(const std::vector<StoredIntake>& int
       std::ranges::find_if(intakes.rbegin(), intakes.rend(),
                            [](const StoredIntake& intake) { return !intake.cursor.empty(); });
   if (last == intakes.rend()) {
-    cursor.identity = relation_.primary_key.empty() ? relation_.columns : relation_.primary_key;
+    cursor.identity =
+        relation_.primary_key.empty() ? ChildNames(relation_.schema) : relation_.primary_key;
     for (const std::string& key : keys_) {
       if (std::ranges::count(cursor.identity, key) == 0) cursor.identity.push_back(key);
     }
-    cursor.is_integer = cursor.identity.size() == 1 && relation_.primary_key_is_one_integer;
+    cursor.is_integer = cursor.identity.size() == 1 && relation_.primary_key.size() == 1 &&
+                        IsInteger(FindChild(relation_.schema, cursor.identity[0])->kind);
     return cursor;
   }
   const Json saved = Json::parse(last->cursor);
@@ -107,32 +113,28 @@ KeyBookmark::Cursor KeyBookmark::LoadCursor(const std::vector<StoredIntake>& int
 
 std::string KeyBookmark::Beyond(const Cursor& cursor) const {
   if (cursor.last.empty()) return cursor.is_first ? "true" : "false";
-  std::vector<std::string> literals;
-  std::ranges::transform(cursor.last, std::back_inserter(literals), QuoteLiteral);
-  return fmt::format("({}) {} ({})", QuoteNames(keys_), descending_ ? '<' : '>', Join(literals));
+  std::vector<std::string> literals(keys_.size());
+  for (size_t i = 0; i < keys_.size(); ++i)
+    literals[i] = snapshot_.KeyLiteral(keys_[i], cursor.last.at(i));
+  return fmt::format("({}) {} ({})", Quoted(keys_), descending_ ? '<' : '>', Join(literals));
 }
 
 std::string KeyBookmark::MayBeLate(const Cursor& cursor) const {
   std::string behind = fmt::format("({}) IS NOT TRUE", Beyond(cursor));
-  // A row's xmin has 32 bits, so its age means something only over a billion transactions or so.
-  const int64_t age = snapshot_.horizon() - cursor.horizon;
-  if (!relation_.is_table || cursor.horizon == 0 || age < 0 || age > (1 << 30)) return behind;
-  std::string recent = fmt::format("{} AND age(t.xmin) <= age('{}'::xid)", behind,
-                                   static_cast<uint32_t>(cursor.horizon));
+  const std::string is_recent = snapshot_.WrittenSince(cursor.horizon);
+  if (is_recent.empty()) return behind;
+  std::string recent = behind + " AND " + is_recent;
   if (!relation_.primary_key.empty()) return recent;
   // Without a primary key, rows may be equal; the older copies must then be counted too.
-  return fmt::format("{0} AND {1} IN (SELECT {1} FROM {2} WHERE {3})", behind, cursor.Fingerprint(),
+  return fmt::format("{0} AND {1} IN (SELECT {1} FROM {2} WHERE {3})", behind, Fingerprint(cursor),
                      relation_.from, recent);
 }
 
 void KeyBookmark::VisitFingerprints(const Cursor& cursor, const std::string& condition,
                                     const std::function<void(uint64_t)>& visit) const {
-  snapshot_.Use([&](PgConnection& connection) {
-    connection.CopyOut(
-        fmt::format("COPY (SELECT {} FROM {} WHERE ({}) AND {}) TO STDOUT", cursor.Fingerprint(),
-                    relation_.from, relation_.filter, condition),
-        [&](std::string_view line) { visit(ParseInteger(Trim(line)).value_or(0)); });
-  });
+  snapshot_.VisitIntegers(fmt::format("SELECT {} FROM {} WHERE ({}) AND {}", Fingerprint(cursor),
+                                      relation_.from, relation_.filter, condition),
+                          visit);
 }
 
 std::string KeyBookmark::QueryByFingerprint(const Cursor& cursor, const std::string& condition,
@@ -146,10 +148,8 @@ std::string KeyBookmark::QueryByFingerprint(const Cursor& cursor, const std::str
   return fmt::format(
       "FROM (SELECT t.*, mastic_copies, row_number() OVER (PARTITION BY mastic_print) AS "
       "mastic_copy FROM {} "
-      "JOIN unnest('{{{}}}'::int8[], '{{{}}}'::int4[]) AS wanted (mastic_print, mastic_copies) ON "
-      "mastic_print = {} "
-      "WHERE ({}) AND {}) t WHERE mastic_copy <= mastic_copies",
-      relation_.from, Join(prints, ","), Join(copies, ","), cursor.Fingerprint(), relation_.filter,
+      "JOIN {} ON mastic_print = {} WHERE ({}) AND {}) t WHERE mastic_copy <= mastic_copies",
+      relation_.from, snapshot_.CountsTable(prints, copies), Fingerprint(cursor), relation_.filter,
       condition);
 }
 
@@ -167,7 +167,7 @@ RowsToRead KeyBookmark::Unread(const std::vector<StoredIntake>& intakes) const {
     rows.queries.push_back(
         fmt::format("FROM {} WHERE ({}) AND {}", relation_.from, relation_.filter, Beyond(cursor)));
   }
-  rows.fingerprint = cursor.Fingerprint();
+  rows.fingerprint = Fingerprint(cursor);
   rows.intake = [this, cursor, late,
                  made = std::make_shared<std::optional<Intake>>()](const RowPrints* gathered) {
     return made->has_value() ? **made : made->emplace(MakeIntake(cursor, late, gathered));
@@ -198,16 +198,11 @@ Intake KeyBookmark::MakeIntake(Cursor cursor, const Counts& late, const RowPrint
     });
     queried.Add(prints);
   }
-  std::vector<std::string> order;
-  order.reserve(keys_.size());
-  for (const std::string& key : keys_)
-    order.push_back(QuoteName(key) + (descending_ ? "" : " DESC"));
-  snapshot_.Use([&](PgConnection& connection) {
-    const PgRows furthest = connection.Query(fmt::format(
-        "SELECT {0} FROM {1} WHERE ({2}) AND {3} AND ({0}) IS NOT NULL ORDER BY {4} LIMIT 1",
-        QuoteNames(keys_), relation_.from, relation_.filter, Beyond(cursor), Join(order)));
-    if (!furthest.empty()) cursor.last = furthest[0];
-  });
+  const std::vector<std::string> furthest = snapshot_.FirstRow(fmt::format(
+      "SELECT {} FROM {} WHERE ({}) AND {} AND {} ORDER BY {} LIMIT 1", Quoted(keys_),
+      relation_.from, relation_.filter, Beyond(cursor), Quoted(keys_, " IS NOT NULL", " AND "),
+      Quoted(keys_, descending_ ? "" : " DESC")));
+  if (!furthest.empty()) cursor.last = furthest;
   const Json saved = {{"relation", relation_.name},     {"keys", keys_},
                       {"descending", descending_},      {"identity", cursor.identity},
                       {"integer", cursor.is_integer},   {"last", cursor.last},

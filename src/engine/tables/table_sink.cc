@@ -1,23 +1,22 @@
-#include "engine/postgres/postgres_sink.h"
+#include "engine/tables/table_sink.h"
 
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
-#include "databases/postgres/actions.h"
-#include "databases/postgres/load.h"
-#include "databases/postgres/outcome.h"
+#include "databases/actions.h"
+#include "databases/database.h"
+#include "databases/names.h"
 
 namespace mastic {
 namespace {
 
-class CopyLane : public Lane {
+class LoadLane : public Lane {
  public:
-  explicit CopyLane(PgLoad& load) : load_(load) {}
+  LoadLane(TableLoad& load, bool has_columns) : load_(load), has_columns_(has_columns) {}
 
   void Add(Batch batch, TaskLog& log) override {
-    const auto& encoder = load_.encoder();
-    if (!encoder) throw BadInput("The rows have no columns to write").At(batch.Locate(0));
-    encoder->Encode(std::move(batch), log.tally, rows_);
+    if (!has_columns_) throw BadInput("The rows have no columns to write").At(batch.Locate(0));
+    load_.Encode(std::move(batch), log.tally, rows_);
   }
   size_t bytes() const override { return rows_.size(); }
   /// Small deliveries get the server working early, and keep it working.
@@ -29,36 +28,40 @@ class CopyLane : public Lane {
   }
 
  private:
-  PgLoad& load_;
+  TableLoad& load_;
+  bool has_columns_;
   Buffer rows_;
 };
 
-class PostgresWrite : public StagedWrite {
+class TableWrite : public StagedWrite {
  public:
-  PostgresWrite(Session& session, const LoadSettings& settings, std::string target,
-                const Field& schema)
+  TableWrite(Session& session, const LoadSettings& settings, std::string target,
+             const Field& schema)
       : session_(session),
         target_(std::move(target)),
-        server_is_local_(settings.address.IsLocal()),
-        load_(settings, schema) {}
+        address_(settings.address),
+        has_columns_(!schema.children.empty()),
+        load_(DatabaseAt(address_).start_load(settings, schema)) {}
 
-  std::unique_ptr<Lane> NewLane() override { return std::make_unique<CopyLane>(load_); }
+  std::unique_ptr<Lane> NewLane() override {
+    return std::make_unique<LoadLane>(*load_, has_columns_);
+  }
   bool needs_order() const override { return true; }
   /// One server process takes all the rows, and sets the pace; on this machine it needs a core.
   size_t Threads(size_t for_source) const override {
-    const bool competes = server_is_local_ && for_source == session_.resources().threads;
+    const bool competes = address_.IsLocal() && for_source == session_.resources().threads;
     return competes ? std::max<size_t>(1, for_source - 1) : for_source;
   }
 
   Json Seal(const Field& /*schema*/) override {
-    manifest_ = load_.Prepare();
-    manifest_["kind"] = "postgresql";
+    manifest_ = load_->Prepare();
+    manifest_["kind"] = address_.kind();
     return manifest_;
   }
 
   WriteSummary Publish() override {
     try {
-      load_.Commit(manifest_);
+      load_->Commit(manifest_);
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::kOutcomeUnknown) throw;
       throw OutcomeUnknown(
@@ -66,21 +69,22 @@ class PostgresWrite : public StagedWrite {
           target_, error.what())
           .Hint("With bookmarks on, the job's next run finds out.");
     }
-    if (load_.created_table()) session_.report.Note(fmt::format("Created the table {}.", target_));
+    if (load_->created_table()) session_.report.Note(fmt::format("Created the table {}.", target_));
     return {.target = target_};
   }
 
  private:
   Session& session_;
   std::string target_;
-  bool server_is_local_;
-  PgLoad load_;
+  const DatabaseAddress& address_;
+  bool has_columns_;
+  std::unique_ptr<TableLoad> load_;
   Json manifest_;
 };
 
-class PostgresSink : public Sink {
+class TableSink : public Sink {
  public:
-  PostgresSink(Session& session, DatabaseAddress address, const Options& options, bool overwrites)
+  TableSink(Session& session, DatabaseAddress address, const Options& options, bool overwrites)
       : session_(session),
         settings_{
             .address = std::move(address),
@@ -88,7 +92,8 @@ class PostgresSink : public Sink {
             .preactions = options.Text("preactions"),
             .postactions = options.Text("postactions"),
             .upsert_keys = options.List("upsertKeys"),
-            .remove_zero_bytes = options.Flag("removeZeroBytes", session.flags.remove_zero_bytes)} {
+            .remove_zero_bytes = options.Flag("removeZeroBytes", session.flags.remove_zero_bytes),
+            .is_journaled = session.job->advances()} {
     settings_.upsert = options.Flag(
         "upsert", !settings_.upsert_keys.empty() || session.flags.upsert_keys.has_value());
     if (!settings_.upsert) {
@@ -109,20 +114,25 @@ class PostgresSink : public Sink {
   Replaces replaces() const override { return replaces_; }
 
   /// The server itself discards what is never committed.
-  Json NewManifest() const override { return {{"kind", "postgresql"}}; }
+  Json NewManifest() const override { return {{"kind", settings_.address.kind()}}; }
   std::unique_ptr<StagedWrite> Stage(const StageRequest& request) override {
-    return std::make_unique<PostgresWrite>(session_, settings_, target(), request.schema);
+    return std::make_unique<TableWrite>(session_, settings_, target(), request.schema);
   }
-  bool Resolve(const Json& manifest) override { return DidCommit(manifest, settings_.address); }
+  bool Resolve(const Json& manifest) override {
+    if (manifest.at("kind") != settings_.address.kind())
+      throw OutcomeUnknown("This run writes to another kind of database than that one did");
+    return DidCommit(manifest, settings_.address);
+  }
 
  private:
   Replaces FindReplacement(const Options& options) const {
     const std::string table = ParseTableName(settings_.table).back().text;
     if (options.Has("replacesRows"))
       return options.Flag("replacesRows") ? Replaces::kYes : Replaces::kNo;
-    const Removal removal = RemovalOf(settings_.preactions, table);
+    const Removal removal = RemovalOf(settings_.preactions, table, settings_.address.vendor);
     // Rows may pass through a staging table, on their way to one that is appended to or replaced.
-    if (ReadsFrom(settings_.postactions, table)) return Replaces::kUnclear;
+    if (ReadsFrom(settings_.postactions, table, settings_.address.vendor))
+      return Replaces::kUnclear;
     if (removal == Removal::kNone) return Replaces::kNo;
     return removal == Removal::kAllRows ? Replaces::kYes : Replaces::kUnclear;
   }
@@ -134,9 +144,9 @@ class PostgresSink : public Sink {
 
 }  // namespace
 
-std::unique_ptr<Sink> MakePostgresSink(Session& session, DatabaseAddress address,
-                                       const Options& options, bool overwrites) {
-  return std::make_unique<PostgresSink>(session, std::move(address), options, overwrites);
+std::unique_ptr<Sink> MakeTableSink(Session& session, DatabaseAddress address,
+                                    const Options& options, bool overwrites) {
+  return std::make_unique<TableSink>(session, std::move(address), options, overwrites);
 }
 
 std::string DescribeTable(const DatabaseAddress& address, const std::string& table) {

@@ -9,8 +9,8 @@
 namespace mastic {
 
 /// Loads the table that the option dbtable names, in one transaction.
-std::unique_ptr<Sink> MakePostgresSink(Session& session, DatabaseAddress address,
-                                       const Options& options, bool overwrites);
+std::unique_ptr<Sink> MakeTableSink(Session& session, DatabaseAddress address,
+                                    const Options& options, bool overwrites);
 
 /// "postgresql://host:port/database/table".
 std::string DescribeTable(const DatabaseAddress& address, const std::string& table);

@@ -10,23 +10,9 @@
 #include <vector>
 
 #include "bookmarks/bookmark.h"
-#include "databases/postgres/snapshot.h"
+#include "databases/table_snapshot.h"
 
 namespace mastic {
-
-/// A table, view or query to read.
-struct PgRelation {
-  std::string name;
-  /// What follows FROM; its alias is t.
-  std::string from;
-  /// A condition on its rows.
-  std::string filter = "true";
-  /// Whether it has the system columns xmin and ctid.
-  bool is_table = false;
-  std::vector<std::string> columns;
-  std::vector<std::string> primary_key;
-  bool primary_key_is_one_integer = false;
-};
 
 /// The fingerprints of delivered rows. A run of consecutive ones, as a serial key gives, takes one
 /// record, whose `low` says how many follow the first. Safe from several threads.
@@ -58,12 +44,12 @@ struct RowsToRead {
 /// Bookmarks a relation by keys. Rows beyond the saved key are new. So are rows at or before it
 /// whose identity (keys and primary key) was never delivered: rows that tied or committed late.
 /// The bookmark keeps a fingerprint of each identity, and looks for such rows only among those
-/// written since the saved snapshot.
+/// written since the saved snapshot, if the server can tell which those are.
 class KeyBookmark {
  public:
   /// With no `keys`, the primary key serves. The references must outlive this and its results.
-  KeyBookmark(PgSnapshot& snapshot, const PgRelation& relation, std::vector<std::string> keys,
-              bool descending, Ledger& ledger, std::string context);
+  KeyBookmark(TableSnapshot& snapshot, std::vector<std::string> keys, bool descending,
+              Ledger& ledger, std::string context);
 
   RowsToRead Unread(const std::vector<StoredIntake>& intakes) const;
   /// A query for the rows that `intakes` took, as they are now. Throws kNotFound if any are gone.
@@ -75,6 +61,9 @@ class KeyBookmark {
   using Counts = std::unordered_map<uint64_t, int32_t>;
 
   Cursor LoadCursor(const std::vector<StoredIntake>& intakes) const;
+  std::string Quoted(const std::vector<std::string>& names, std::string_view suffix = "",
+                     std::string_view separator = ", ") const;
+  std::string Fingerprint(const Cursor& cursor) const;
   std::string Beyond(const Cursor& cursor) const;
   std::string MayBeLate(const Cursor& cursor) const;
   void VisitFingerprints(const Cursor& cursor, const std::string& condition,
@@ -84,8 +73,8 @@ class KeyBookmark {
   Intake MakeIntake(Cursor cursor, const Counts& late, const RowPrints* gathered) const;
   void VisitDelivered(const StoredIntake& intake, const std::function<void(uint64_t)>& visit) const;
 
-  PgSnapshot& snapshot_;
-  const PgRelation& relation_;
+  TableSnapshot& snapshot_;
+  const TableShape& relation_;
   std::vector<std::string> keys_;
   bool descending_;
   Ledger& ledger_;

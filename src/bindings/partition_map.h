@@ -1,0 +1,13 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include "engine/derived/derived_source.h"
+
+namespace mastic {
+
+/// mapPartitionsWithIndex. `function` takes a partition's number and a callable that gives lists of
+/// its records and then None, and returns an iterator of envelopes. Call this with the GIL.
+FramePtr MapPartitions(const FramePtr& input, nanobind::handle function);
+
+}  // namespace mastic
