@@ -132,3 +132,10 @@ def test_files_with_different_columns_are_merged(read):
 def test_a_damaged_file_is_named(read, content):
     with pytest.raises(MasticError, match="file0: The file is damaged, cut short or not Parquet"):
         read(content, format="parquet").show()
+
+
+def test_pages_that_snappy_cannot_shorten_read_back(read, write):
+    generator = random.Random(1)
+    table = pa.table({"hash": [generator.randbytes(16).hex() for _ in range(50_000)]})
+    (file,) = write(read(parquet_bytes(table), format="parquet"), "parquet")
+    assert pq.read_table(file) == table

@@ -32,6 +32,17 @@ inline int FirstSet(ByteMask mask) {
 #endif
 }
 
+/// A bit for each set byte.
+inline uint32_t SetBits(ByteMask mask) {
+#ifdef __SSE2__
+  return _mm_movemask_epi8(std::bit_cast<__m128i>(mask));
+#else
+  uint32_t bits = 0;
+  for (int i = 0; i < 16; ++i) bits |= (mask[i] & 1U) << i;
+  return bits;
+#endif
+}
+
 /// The first byte from `text` on that `matches`. One must exist, with 15 readable bytes after it.
 template <typename Matches>
 const char* ScanTo(const char* text, Matches matches) {

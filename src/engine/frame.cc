@@ -145,7 +145,7 @@ Field Frame::SchemaForQueries() {
 
 std::string Frame::Show(int64_t rows) {
   Buffer text;
-  VisitFirstBatches(*this, *source_->Plan({}), [&](const Batch& batch) {
+  const Tally tally = VisitFirstBatches(*this, *source_->Plan({}), [&](const Batch& batch) {
     const JsonPrinter printer(batch.records, JsonPrinter::Style::kSpaced);
     for (int64_t row = 0; row < batch.rows() && rows > 0; ++row, --rows) {
       printer.AppendJson(row, text);
@@ -153,18 +153,20 @@ std::string Frame::Show(int64_t rows) {
     }
     return rows > 0;
   });
+  source_->session().report.AddPass(source_->id(), {}, tally);
   source_->UpdateUse([](Source::Use& use) { use.read = true; });
   return std::string(text.view());
 }
 
 Column Frame::FirstRows(int64_t rows) {
   std::vector<Column> parts = {MakeColumn(MakeSchema())};
-  VisitFirstBatches(*this, *source_->Plan({}), [&](const Batch& batch) {
+  const Tally tally = VisitFirstBatches(*this, *source_->Plan({}), [&](const Batch& batch) {
     std::vector<int32_t> first(std::clamp<int64_t>(rows, 0, batch.rows()));
     std::iota(first.begin(), first.end(), 0);
     parts.push_back(TakeRows(batch.records, first));
     return (rows -= batch.rows()) > 0;
   });
+  source_->session().report.AddPass(source_->id(), {}, tally);
   MergeTypes(parts, "");
   return Concatenate(std::move(parts));
 }

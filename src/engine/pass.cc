@@ -177,8 +177,8 @@ PassResult RunPass(const Frame& frame, Scan& scan, const PassOptions& options) {
   return std::move(findings.result);
 }
 
-void VisitFirstBatches(const Frame& frame, Scan& scan,
-                       const std::function<bool(const Batch&)>& visit) {
+Tally VisitFirstBatches(const Frame& frame, Scan& scan,
+                        const std::function<bool(const Batch&)>& visit) {
   ErrorPolicy errors(frame);
   const Projection projection = ToRead(frame, errors, {});
   TaskLog log = frame.source().session().NewTaskLog();
@@ -194,6 +194,7 @@ void VisitFirstBatches(const Frame& frame, Scan& scan,
     }
   } catch (const LeaveTask&) {  // NOLINT(bugprone-empty-catch): the visitor has had enough.
   }
+  return std::move(log.tally);
 }
 
 }  // namespace mastic

@@ -35,8 +35,9 @@ struct PassResult {
 /// each thread. Neither the result nor which error is thrown depends on the number of threads.
 PassResult RunPass(const Frame& frame, Scan& scan, const PassOptions& options);
 
-/// Gives the frame's batches in order, on this thread, until `visit` returns false.
-void VisitFirstBatches(const Frame& frame, Scan& scan,
-                       const std::function<bool(const Batch&)>& visit);
+/// Gives the frame's batches in order, on this thread, until `visit` returns false. Returns what
+/// the steps counted.
+Tally VisitFirstBatches(const Frame& frame, Scan& scan,
+                        const std::function<bool(const Batch&)>& visit);
 
 }  // namespace mastic

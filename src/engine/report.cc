@@ -22,7 +22,7 @@ std::string FilesText(const Json& entry) {
 void Report::AddPass(int64_t source_id, const ReadSummary& read, const Tally& tally) {
   const std::scoped_lock lock(mutex_);
   Source& source = sources_[source_id];
-  if (read.rows >= source.read.rows) source.read = read;
+  if (read.rows >= source.read.rows && !read.source.empty()) source.read = read;
   for (const auto& [what, entry] : tally.entries()) {
     if (entry.count > source.counts[what].count) source.counts[what] = entry;
   }

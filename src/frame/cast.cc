@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "frame/json_printer.h"
+#include "frame/plain_numbers.h"
 #include "frame/scalar_cast.h"
 
 namespace mastic {
@@ -44,6 +45,22 @@ Column CastToText(const Column& column, const Field& type, CastLosses& losses) {
   return text;
 }
 
+/// Converts the strings from `row` on for as long as they are plainly spelt, and says where that
+/// ended. `to` must have room for all.
+int64_t PushPlainTexts(const Column& texts, int64_t row, Column& to) {
+  WithPlainType(to.kind, [&]<typename T>(T value) {
+    const char* bytes = texts.values.padded_data();
+    const auto* offsets = texts.offsets.As<int32_t>();
+    T* values = to.values.As<T>();
+    for (const int64_t end = texts.length;
+         row < end && ReadPlain({bytes + offsets[row], bytes + offsets[row + 1]}, value); ++row)
+      values[row] = value;
+    to.values.Extend<T>(row - std::exchange(to.length, row));
+    return true;
+  });
+  return row;
+}
+
 Column CastScalars(const Column& column, const Field& type, CastLosses& losses) {
   Column cast = MakeColumn(type);
   cast.values.Reserve(column.length * ValueWidth(type.kind));
@@ -53,13 +70,16 @@ Column CastScalars(const Column& column, const Field& type, CastLosses& losses) 
     cast.length = column.length;
     return cast;
   }
-  const JsonPrinter printer(column);
+  std::optional<JsonPrinter> printer;
   for (int64_t row = 0; row < column.length; ++row) {
+    if (column.kind == Kind::kString && (row = PushPlainTexts(column, row, cast)) == column.length)
+      break;
     if (!column.IsNull(row)) {
       const CastOutcome outcome = PushFromScalar(column, row, cast);
       if (outcome == CastOutcome::kConverted) continue;
       if (outcome == CastOutcome::kOverflow) {
-        losses.overflows.try_emplace(row, printer.Text(row));
+        if (!printer) printer.emplace(column);
+        losses.overflows.try_emplace(row, printer->Text(row));
       } else {
         LoseValue(column, row, losses);
       }

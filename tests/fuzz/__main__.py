@@ -50,9 +50,9 @@ def fuzz(target, seconds):
             (corpus / f"seed-{number}-{choices}").write_bytes(bytes([choices]) + seed)
     program = BUILD / "tests" / ("text_fuzzer" if target in ("sql", "dqdl") else "file_fuzzer")
     limits = [f"-max_total_time={seconds}", "-timeout=20", "-rss_limit_mb=4096", "-max_len=4096"]
+    quiet = ["-verbosity=0", "-print_final_stats=1", "-print_funcs=0"]
     subprocess.run(
-        [program, corpus, *limits, f"-artifact_prefix={BUILD}/{target}-", "-verbosity=0"]
-        + ["-print_final_stats=1", "-print_funcs=0"],
+        [program, corpus, *limits, *quiet, f"-artifact_prefix={BUILD}/{target}-"],
         env=os.environ | {"MASTIC_FUZZ_FORMAT": target},
         check=True,
     )

@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "formats/text/text_digest.h"
+#include "frame/plain_numbers.h"
 #include "frame/type_names.h"
 #include "frame/value_hash.h"
 #include "frame/value_parser.h"
@@ -32,6 +33,26 @@ TEST(Printing, Integers) {
     ASSERT_EQ(Printed(PrintInteger, value), std::to_string(value));
   }
   EXPECT_EQ(Printed(PrintInteger, INT64_MIN), std::to_string(INT64_MIN));
+}
+
+TEST(Parsing, PlainNumbersAgreeWithTheFullParsers) {
+  std::mt19937_64 random(1);
+  int plain = 0;
+  for (int i = 0; i < 300'000; ++i) {
+    Buffer bytes;
+    for (int count = 0; count < 24; ++count)
+      bytes.Push("0123456789012345678901234567890123456789.-e "[random() % 44]);
+    const std::string_view text = bytes.view().substr(0, random() % 20);
+    if (int64_t whole = 0; ReadPlain(text, whole)) {
+      ASSERT_EQ(whole, ParseInteger(text)) << text;
+    }
+    if (double number = 0; ReadPlain(text, number)) {
+      ASSERT_EQ(Printed(PrintDouble, number), Printed(PrintDouble, ParseDouble(text).value_or(NAN)))
+          << text;
+      ++plain;
+    }
+  }
+  EXPECT_GT(plain, 100'000);
 }
 
 TEST(Printing, DoublesAreShortestAndReadBack) {

@@ -29,20 +29,33 @@ class CsvCells {
   /// Calls `on_cell` with each cell of the record at `at`, and returns the end of its line.
   /// A cell lies in a Buffer, until the next one.
   template <typename OnCell>
-  const char* ReadRecord(const char* at, const TextSpan& text, OnCell on_cell) {
-    for (;; ++at) {
+  [[gnu::always_inline]] const char* ReadRecord(const char* at, const TextSpan& text,
+                                                OnCell on_cell) {
+    const char separator = separator_;
+    const char quote = quote_;
+    const char escape = escape_;
+    // The ends of several cells are found at once, so that no cell waits for the scan of the last.
+    const auto find_ends = [=](const char* from) {
+      const auto ends = [=](ByteVector bytes) {
+        return SetBits((bytes == Byte(separator)) | (bytes == '\n') | (bytes == '\r') |
+                       (bytes == Byte(escape)));
+      };
+      return ends(LoadVector(from)) | ends(LoadVector(from + 16)) << 16;
+    };
+    const char* block = at;
+    for (uint32_t ends = find_ends(block);; ++at) {
       const char* begin = at;
-      at = ScanTo(at, [&](ByteVector bytes) {
-        return (bytes == Byte(separator_)) | (bytes == '\n') | (bytes == '\r') |
-               (bytes == Byte(escape_));
-      });
-      if ((*begin == quote_ && quote_ != '\n') || (*at == escape_ && escape_ != '\n')) {
+      while (ends == 0) ends = find_ends(block += 32);
+      at = block + std::countr_zero(ends);
+      ends &= ends - 1;
+      std::string_view cell(begin, at);
+      if ((*begin == quote && quote != '\n') || (*at == escape && escape != '\n')) [[unlikely]] {
         at = Unquote(begin, text);
-        on_cell(scratch_.view());
-      } else {
-        on_cell(std::string_view(begin, at));
+        cell = scratch_.view();
+        ends = find_ends(block = at + 1);
       }
-      if (*at != separator_) break;
+      on_cell(cell);
+      if (*at != separator) break;
     }
     if (at >= text.end && !text.at_end_of_file) throw Malformed{at, "The record has no end"};
     return at;

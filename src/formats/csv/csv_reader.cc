@@ -10,6 +10,7 @@
 #include "formats/csv/csv_cells.h"
 #include "frame/column_builder.h"
 #include "frame/merge.h"
+#include "frame/plain_numbers.h"
 #include "frame/scalar_cast.h"
 
 namespace mastic {
@@ -38,18 +39,8 @@ class CellColumn {
     if (typed_) values_ = MakeColumn(field);
   }
 
-  void Add(int64_t row, std::string_view cell) {
-    if (!kept_) return;
-    if (typed_) {
-      if (cell.empty()) return;
-      values_.PushNulls(row - values_.length);
-      // A cast would cut 1.5 to 1 and a time off a date; a reader must not.
-      const bool lossy =
-          (IsInteger(field_.kind) && cell.find_first_of(".eE") != std::string_view::npos) ||
-          (field_.kind == Kind::kDate && cell.find(':') != std::string_view::npos);
-      if (!lossy && PushFromText(cell, values_) == CastOutcome::kConverted) return;
-    }
-    texts_.SetBytes(row, cell);
+  [[gnu::always_inline]] void Add(int64_t row, std::string_view cell) {
+    if (kept_ && (!typed_ || !AddTyped(row, cell))) texts_.SetBytes(row, cell);
   }
 
   void FinishInto(Column& records) {
@@ -65,6 +56,20 @@ class CellColumn {
   }
 
  private:
+  bool AddTyped(int64_t row, std::string_view cell) {
+    if (cell.empty()) return true;
+    if (values_.length < row) values_.PushNulls(row - values_.length);
+    if (WithPlainType(field_.kind, [&](auto value) {
+          return ReadPlain(cell, value) && (values_.Push(value), true);
+        }))
+      return true;
+    // A cast would cut 1.5 to 1 and a time off a date; a reader must not.
+    const bool lossy =
+        (IsInteger(field_.kind) && cell.find_first_of(".eE") != std::string_view::npos) ||
+        (field_.kind == Kind::kDate && cell.find(':') != std::string_view::npos);
+    return !lossy && PushFromText(cell, values_) == CastOutcome::kConverted;
+  }
+
   const Field& field_;
   bool kept_;
   ColumnBuilder texts_;
@@ -84,6 +89,8 @@ class CsvParser : public RecordParser {
   }
 
   const char* Parse(const TextSpan& text, std::vector<const char*>& starts) override {
+    const std::span<CellColumn> columns = columns_;
+    const std::string_view null_text = null_text_;
     const char* at = text.begin;
     while (true) {
       at = CsvCells::SkipEmptyLines(at, text);
@@ -99,9 +106,9 @@ class CsvParser : public RecordParser {
       const auto row = std::ssize(starts);
       starts.push_back(at);
       size_t count = 0;
-      at = cells_.ReadRecord(at, text, [&](std::string_view cell) {
-        if (count < columns_.size() && (null_text_.empty() || cell != null_text_))
-          columns_[count].Add(row, cell);
+      at = cells_.ReadRecord(at, text, [&](std::string_view cell) __attribute__((always_inline)) {
+        if (count < columns.size() && (null_text.empty() || cell != null_text))
+          columns[count].Add(row, cell);
         ++count;
       });
       if (count != columns_.size()) {
@@ -134,6 +141,7 @@ class CsvLayout : public TextLayout {
   CsvLayout(const CsvSettings& settings, const TextSpan& head) : settings_(settings) {
     CsvCells cells(settings.dialect, settings.multi_line);
     const char* at = CsvCells::SkipEmptyLines(head.begin, head);
+    at = SkipSeparatorLine(at, head);
     std::vector<std::string> names;
     for (int64_t i = 0; i < settings.header_lines && (at < head.end || !head.at_end_of_file); ++i) {
       at = ReadLine(cells, at, head, names);
@@ -157,6 +165,19 @@ class CsvLayout : public TextLayout {
   bool EndsRecord(char /*last*/, char next) const override { return CsvCells::IsLineEnd(next); }
 
  private:
+  /// Excel reads, and some exports write, a first line such as "sep=;".
+  const char* SkipSeparatorLine(const char* at, const TextSpan& head) const {
+    const std::string_view text(at, head.end);
+    if (text.size() < 6 || !text.starts_with("sep=") || !CsvCells::IsLineEnd(text[5])) return at;
+    if (text[4] != settings_.dialect.separator)
+      throw Malformed{
+          nullptr,
+          fmt::format(
+              "The file says that its separator is {:?}. Set the format option separator to that",
+              text[4])};
+    return CsvCells::SkipEmptyLines(at + 5, head);
+  }
+
   static const char* ReadLine(CsvCells& cells, const char* at, const TextSpan& head,
                               std::vector<std::string>& line) {
     line.clear();

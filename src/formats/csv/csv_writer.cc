@@ -2,6 +2,7 @@
 
 #include "base/byte_scan.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "formats/csv/csv.h"
 #include "formats/text/text_writer.h"
 #include "frame/json_printer.h"
@@ -20,6 +21,17 @@ class CellQuoter {
     return AnyByte(text.data(), text.size(), [&](ByteVector bytes) {
       return (bytes == separator) | (bytes == quote) | (bytes == '\n') | (bytes == '\r');
     });
+  }
+
+  /// False if no value of the column can need them.
+  bool MayNeedQuotes(const Column& column) const {
+    if (column.kind == Kind::kString) return NeedsQuotes(column.values.view());
+    const auto is_in_values = [](char c) {
+      return IsLetter(c) || IsDigit(c) ||
+             std::string_view("+-.: ").find(c) != std::string_view::npos;
+    };
+    return ValueWidth(column.kind) == 0 || is_in_values(dialect_.separator) ||
+           is_in_values(dialect_.quote.value_or('\n'));
   }
 
   /// Quotes what `out` holds from `start` on. Returns false if quoting is off.
@@ -67,6 +79,9 @@ class CsvEncoder : public TextEncoder {
            std::span<Piece* const> pieces) const override {
     const std::vector<Column>& columns = batch.records.children;
     const std::vector<JsonPrinter> printers(columns.begin(), columns.end());
+    std::vector<char> is_plain(columns.size());
+    for (size_t i = 0; i < columns.size(); ++i)
+      is_plain[i] = static_cast<char>(!quoter_.MayNeedQuotes(columns[i]));
     for (int64_t row = 0; row < batch.rows(); ++row) {
       Buffer& out = pieces[piece_of_row[row]]->text;
       const size_t line_start = out.size();
@@ -79,7 +94,7 @@ class CsvEncoder : public TextEncoder {
         const size_t start = out.size();
         printers[i].AppendText(row, out);
         const std::string_view cell = out.view().substr(start);
-        if (!quoter_.NeedsQuotes(cell)) continue;
+        if (is_plain[i] != 0 || !quoter_.NeedsQuotes(cell)) continue;
         if (cell.find('\n') != std::string_view::npos) spans_lines_ = true;
         if (!quoter_.Quote(start, out)) {
           throw BadInput(

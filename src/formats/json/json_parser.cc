@@ -237,11 +237,7 @@ class JsonParser : public RecordParser {
       if (at == fraction) [[unlikely]]
         FailAt(at, "a digit");
       if (at - digits > 16 || (*at | 0x20) == 'e') return ReadDouble(start, target, row);
-      // Up to 15 digits and such a power of ten are both exact, so the quotient rounds correctly.
-      static constexpr std::array kPowers = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
-                                             1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-      const double size = static_cast<double>(static_cast<int64_t>(value)) / kPowers[at - fraction];
-      Set(target, Kind::kDouble, row, std::bit_cast<uint64_t>(size) | uint64_t{negative} << 63);
+      Set(target, Kind::kDouble, row, ExactDouble(negative, value, at - fraction));
       return at;
     }
     if ((*at | 0x20) == 'e') [[unlikely]]

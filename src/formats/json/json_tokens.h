@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/byte_scan.h"
 #include "base/text.h"
+#include "frame/plain_numbers.h"
 
 namespace mastic {
 
@@ -27,25 +28,6 @@ inline std::string_view ReadString(const char*& at, Buffer& scratch) {
   scratch.Clear();
   at = UnescapeString(begin, scratch);
   return scratch.view();
-}
-
-/// Adds the digits at `at` to the end of `value`, which wraps past 19 of them, and returns their
-/// end.
-inline const char* ReadDigits(const char* at, uint64_t& value) {
-  static constexpr uint64_t kPowers[] = {
-      1, 10, 100, 1000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};  // NOLINT(*-c-arrays)
-  while (true) {
-    // Eight bytes at a time, with no branch on how many of them are digits.
-    uint64_t digits = Load<uint64_t>(at) ^ 0x3030303030303030;
-    const uint64_t others = ((digits + 0x7676767676767676) | digits) & 0x8080808080808080;
-    const int count = std::countr_zero(others) / 8;
-    digits = digits << (32 - count * 4) << (32 - count * 4);
-    digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
-    digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
-    value = value * kPowers[count] + ((digits * 10'000 + (digits >> 32)) & 0xFFFFFFFF);
-    at += count;
-    if (!IsDigit(*at)) return at;
-  }
 }
 
 }  // namespace mastic

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/varint.h"
 #include "formats/arrow_io.h"
 #include "formats/parquet/hybrid_encoding.h"
 #include "formats/parquet/leaf_values.h"
@@ -24,6 +25,28 @@ EncodedPage Compress(const Buffer& plain, int64_t count, arrow::util::Codec* cod
   room.Extend(ValueOrThrow(
       codec->Compress(std::ssize(plain), plain.As<uint8_t>(), most, room.As<uint8_t>())));
   return {room, plain.size(), static_cast<int32_t>(count)};
+}
+
+/// Snappy is slowest on bytes that it can hardly shorten, such as hashes in hexadecimal.
+bool SnappyWouldNotPay(const Buffer& plain, arrow::util::Codec& codec) {
+  constexpr size_t kSampleBytes = 16 << 10;
+  if (codec.compression_type() != arrow::Compression::SNAPPY || plain.size() < 4 * kSampleBytes)
+    return false;
+  Buffer sample;
+  sample.Append(plain.view().substr(plain.size() / 2, kSampleBytes));
+  return Compress(sample, 0, &codec).bytes.size() > kSampleBytes / 10 * 9;
+}
+
+/// Snappy's stream for bytes as they are: their length, and one literal.
+EncodedPage AsSnappyLiteral(const Buffer& plain, int64_t count) {
+  constexpr uint8_t kLiteralWithLongLength = 63 << 2;
+  EncodedPage page{{}, plain.size(), static_cast<int32_t>(count)};
+  page.bytes.Reserve(plain.size() + 2 * kMaxVarintBytes);
+  AppendVarint(plain.size(), page.bytes);
+  page.bytes.Push(kLiteralWithLongLength);
+  page.bytes.Push(static_cast<uint32_t>(plain.size() - 1));
+  page.bytes.Append(plain.view());
+  return page;
 }
 
 /// Appends levels `begin` to `end`, after their size. No `levels` means that all are `most`.
@@ -61,6 +84,7 @@ ColumnChunk EncodeChunk(const Leaf& leaf, arrow::util::Codec* codec) {
 
   Buffer page;
   size_t first_value = 0;
+  bool stores = false;
   for (int64_t begin = 0, end = 0; begin < leaf.level_count; begin = end) {
     end = std::min(leaf.level_count, begin + page_levels);
     // A page ends with a whole row.
@@ -79,7 +103,11 @@ ColumnChunk EncodeChunk(const Leaf& leaf, arrow::util::Codec* codec) {
       values->AppendPlain(first_value, first_value + count, page);
     }
     first_value += count;
-    chunk.pages.push_back(Compress(page, end - begin, codec));
+    constexpr size_t kPagesPerSample = 4;
+    if (codec != nullptr && chunk.pages.size() % kPagesPerSample == 0)
+      stores = SnappyWouldNotPay(page, *codec);
+    chunk.pages.push_back(stores ? AsSnappyLiteral(page, end - begin)
+                                 : Compress(page, end - begin, codec));
   }
   return chunk;
 }

@@ -69,10 +69,12 @@ XmlRecords::Slot XmlRecords::Member(std::string_view prefix, std::string_view na
     name_.Append(name);
     guess = &parent.node.Member({name_.padded_data(), name_.size()});
   }
-  const int place = parent.declared == nullptr || parent.declared->children.empty()
-                        ? -1
-                        : FindIgnoringCase(*parent.declared, guess->name());
-  return {*guess, parent.row, place < 0 ? nullptr : &parent.declared->children[place]};
+  if (parent.declared == nullptr || parent.declared->children.empty())
+    return {*guess, parent.row, nullptr};
+  const auto [known, is_new] = declared_.try_emplace(guess);
+  if (const int place = is_new ? FindIgnoringCase(*parent.declared, guess->name()) : -1; place >= 0)
+    known->second = &parent.declared->children[place];
+  return {*guess, parent.row, known->second};
 }
 
 void XmlRecords::AddNamedText(std::string_view prefix, std::string_view name, std::string_view text,
@@ -92,28 +94,27 @@ void XmlRecords::AddFields(pugi::xml_node element, Slot slot, int depth) {
   slot.node.Builder(Kind::kStruct).Mark(slot.row);
   JsonNode** guess = &slot.node.first_member;
   bool has_text = false;
+  const size_t first_group = groups_.size();
   for (const pugi::xml_node child : element.children()) {
-    has_text |= IsText(child);
-    if (child.type() != pugi::node_element) continue;
-    const Slot member = Member("", child.name(), slot, *guess);
-    if (std::exchange(member.node.last_row, slot.row) == slot.row) continue;
-    *guess = &member.node;
-    guess = &member.node.next_member;
-    if (!member.node.kept()) continue;
-    const bool is_declared_array =
-        member.declared != nullptr && member.declared->kind == Kind::kArray;
-    if (!is_declared_array && !child.next_sibling(child.name())) {
-      AddElement(child, member, depth);
+    if (child.type() != pugi::node_element) {
+      has_text = true;
       continue;
     }
-    const Field* declared = is_declared_array && !member.declared->children.empty()
-                                ? member.declared->children.data()
-                                : member.declared;
-    const int64_t first = member.node.element_count;
-    for (pugi::xml_node same = child; !same.empty(); same = same.next_sibling(child.name()))
-      AddElement(same, {member.node.Element(), member.node.element_count++, declared}, depth + 1);
-    member.node.Builder(Kind::kArray).SetLength(slot.row, member.node.element_count - first);
+    const Slot member = Member("", child.name(), slot, *guess);
+    if (std::exchange(member.node.last_row, slot.row) == slot.row) {
+      std::ranges::find(groups_.rbegin(), groups_.rend(), &member.node, [](const Group& group) {
+        return &group.slot.node;
+      })->repeats = true;
+      continue;
+    }
+    *guess = &member.node;
+    guess = &member.node.next_member;
+    groups_.push_back({child, member});
   }
+  for (size_t i = first_group; i < groups_.size(); ++i) {
+    if (groups_[i].slot.node.kept()) AddGroup(groups_[i], depth);
+  }
+  while (groups_.size() > first_group) groups_.pop_back();
   for (const pugi::xml_attribute attribute : element.attributes()) {
     if (!settings_.excludes_attributes)
       AddNamedText(settings_.names.attribute_prefix, attribute.name(), attribute.value(), slot);
@@ -121,6 +122,18 @@ void XmlRecords::AddFields(pugi::xml_node element, Slot slot, int depth) {
   std::string joined;
   if (const std::string_view text = has_text ? TextOf(element, joined) : ""; !Trim(text).empty())
     AddNamedText("", settings_.names.value_tag, text, slot);
+}
+
+void XmlRecords::AddGroup(Group group, int depth) {
+  auto [node, row, declared] = group.slot;
+  const bool is_declared_array = declared != nullptr && declared->kind == Kind::kArray;
+  if (!is_declared_array && !group.repeats) return AddElement(group.first, group.slot, depth);
+  if (is_declared_array)
+    declared = declared->children.empty() ? nullptr : declared->children.data();
+  const int64_t first = node.element_count;
+  for (pugi::xml_node same = group.first; !same.empty(); same = same.next_sibling(same.name()))
+    AddElement(same, {node.Element(), node.element_count++, declared}, depth + 1);
+  node.Builder(Kind::kArray).SetLength(row, node.element_count - first);
 }
 
 void XmlRecords::AddElement(pugi::xml_node element, Slot slot, int depth) {

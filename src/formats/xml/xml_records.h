@@ -2,6 +2,7 @@
 
 #include <pugixml.hpp>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "formats/json/json_node.h"
@@ -37,6 +38,14 @@ class XmlRecords {
     const Field* declared;
   };
 
+  /// The children of one element that have one name.
+  struct Group {
+    pugi::xml_node first;
+    Slot slot;
+    bool repeats = false;
+  };
+
+  void AddGroup(Group group, int depth);
   void AddElement(pugi::xml_node element, Slot slot, int depth);
   void AddFields(pugi::xml_node element, Slot slot, int depth);
   void AddText(std::string_view text, Slot slot) const;
@@ -49,6 +58,9 @@ class XmlRecords {
   int64_t node_count_ = 0;
   JsonNode root_;
   pugi::xml_document document_;
+  /// Those of each element that is being read, from the outside in.
+  std::vector<Group> groups_;
+  std::unordered_map<const JsonNode*, const Field*> declared_;
   Buffer text_;
   Buffer name_;
 };
