@@ -15,6 +15,12 @@ dependencies:
   - fastavro=1
   - cramjam=2
   - minio-server=2025
+  - moto=5
+  - flask=3
+  - flask-cors
+  - awscli=1
+  - pyathena=3
+  - pyiceberg=0.11
   - clang-tools=22
   - clang-22=22
   - ruff=0.16

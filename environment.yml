@@ -29,4 +29,6 @@ dependencies:
   - sqlitecpp=3.3
   - nanobind=2
   - cli11=2
+  - cpp-httplib=0.43
+  - rclone=1
   - boto3=1

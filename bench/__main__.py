@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import bookmarks, files, formats, postgres, queries, transforms
+from bench import bookmarks, catalog, crawls, files, formats, postgres, queries, transforms
 from bench.shapes import SHAPES
 
 BENCHMARKS = {
@@ -22,6 +22,9 @@ BENCHMARKS = {
     "memory": files.memory,
     "first-run": bookmarks.first_run,
     "many-files": bookmarks.many_files,
+    "partitions": catalog.partitions,
+    "filtered": catalog.filtered,
+    "crawl": crawls.crawl,
 }
 
 

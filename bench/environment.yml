@@ -9,3 +9,4 @@ dependencies:
   - pyspark=4.1
   - openjdk=17
   - time=1
+  - boto3=1

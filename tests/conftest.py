@@ -6,6 +6,7 @@ from contextlib import closing
 import hypothesis
 import pytest
 
+from tests.support.api import Server
 from tests.support.lake import LocalLake, S3Lake
 from tests.support.proxies import S3Proxy
 from tests.support.servers import Postgres, S3Server
@@ -77,6 +78,12 @@ def db(postgres, world):
     database = Database(postgres)
     world.environment["URL"] = database.url()
     return database
+
+
+@pytest.fixture
+def server(world):
+    with closing(Server(world)) as running:
+        yield running
 
 
 @pytest.fixture

@@ -1,3 +1,4 @@
+import random
 import sqlite3
 import stat
 from contextlib import closing
@@ -114,3 +115,91 @@ def test_a_home_from_a_later_version_is_refused(world, table):
 def test_the_default_home_is_in_the_users_data_folder(world, tmp_path):
     world.mastic("tables", env={"MASTIC_HOME": None, "XDG_DATA_HOME": str(tmp_path / "data")})
     assert (tmp_path / "data" / "mastic" / "state.db").exists()
+
+
+def test_filtered_partitions_agree_with_a_plain_test_of_each(world, server):
+    world.create_table("db.t", "s3://lake/t", keys="a string; n int; b string")
+    texts = ["", "a", "a\0", "a\1", "a b", "ab", "b", "é", "it's"]
+    rows = sorted(
+        (a, str(n), b)
+        for a in texts
+        for n in range(0, 120, 7)
+        for b in texts + list("cdefghijklmn")
+    )
+    for first in range(0, len(rows), 100):
+        inputs = [{"Values": row} for row in rows[first : first + 100]]
+        server.post("BatchCreatePartition", TABLE | {"PartitionInputList": inputs})
+    chance = random.Random(1)
+
+    def condition(depth):
+        if depth > 0:
+            (sql, code), (other_sql, other_code) = (
+                condition(depth - 1),
+                condition(chance.randrange(depth)),
+            )
+            word = chance.choice(["and", "and", "or", "and not"])
+            return f"({sql} {word} {other_sql})", f"({code} {word} {other_code})"
+        key, operator = chance.choice("anb"), chance.choice(["=", "=", "<", "<=", ">", ">=", "!="])
+        value = (
+            chance.randrange(0, 120, 7) if key == "n" else chance.choice([*texts[4:], "aa", "a"])
+        )
+        literal = value if key == "n" else "'" + value.replace("'", "''") + "'"
+        order = chance.choice(["{0} {1} {2}", "{2} {1} {0}"])
+        return order.format(key, operator, literal), order.format(
+            key, "==" if operator == "=" else operator, repr(value)
+        )
+
+    for _ in range(60):
+        sql, code = condition(chance.randrange(3))
+        passes, found, request = (
+            eval(f"lambda a, n, b: {code}"),
+            [],
+            TABLE | {"Expression": sql, "MaxResults": 500},
+        )
+        while request.get("NextToken") != "":
+            reply = server.post("GetPartitions", request)
+            found += [tuple(partition["Values"]) for partition in reply["Partitions"]]
+            request["NextToken"] = reply.get("NextToken", "")
+        assert found == [row for row in rows if passes(row[0], int(row[1]), row[2])], sql
+
+
+def test_partitions_keep_their_own_members_and_limits_hold(world, server, table):
+    glue = server.glue
+    shared = {"Columns": [{"Name": "id", "Type": "int"}], "Compressed": True}
+    inputs = [
+        {
+            "Values": ["a"],
+            "StorageDescriptor": shared | {"Location": 's3://x/"é"'},
+            "Parameters": {"k": "v"},
+        },
+        {"Values": ["b"], "StorageDescriptor": shared},
+        {"Values": ["c"], "StorageDescriptor": {}},
+        {"Values": ["d"]},
+    ]
+    glue.batch_create_partition(**TABLE, PartitionInputList=inputs)
+    glue.delete_partition(**TABLE, PartitionValues=["b"])
+    found = glue.get_partitions(**TABLE)["Partitions"]
+    assert [{k: p[k] for k in p.keys() & inputs[0].keys()} for p in found] == [
+        inputs[0],
+        *inputs[2:],
+    ]
+    assert (
+        "Columns"
+        not in glue.get_partitions(**TABLE, ExcludeColumnSchema=True)["Partitions"][0][
+            "StorageDescriptor"
+        ]
+    )
+    glue.create_partition_index(**TABLE, PartitionIndex={"IndexName": "i", "Keys": ["day"]})
+    assert (
+        glue.get_partition_indexes(**TABLE)["PartitionIndexDescriptorList"][0]["IndexStatus"]
+        == "ACTIVE"
+    )
+    many = [{"Values": [str(number)]} for number in range(101)]
+    for call in (
+        lambda: glue.batch_create_partition(**TABLE, PartitionInputList=many),
+        lambda: glue.batch_delete_partition(**TABLE, PartitionsToDelete=many[:26]),
+        lambda: glue.get_partitions(**TABLE, MaxResults=1001),
+        lambda: glue.get_partitions(**TABLE, NextToken="made up"),
+    ):
+        with pytest.raises(glue.exceptions.InvalidInputException):
+            call()

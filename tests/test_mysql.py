@@ -295,3 +295,13 @@ def test_a_crash_of_the_server_and_the_job(tmp_path, lake, db, step):
     job.add_input()
     job.run()
     job.check()
+
+
+def test_a_crawl(world, db):
+    db.sql(
+        "CREATE TABLE `Odd Name` (id int, price decimal(7, 2)); INSERT INTO `Odd Name` VALUES (1, 2.5)"
+    )
+    world.mastic("connection", "add", "my", db.url())
+    world.mastic("crawl", f"{db.name}/%", "--connection", "my", "--database", "db")
+    assert world.columns(f"{db.name}_odd_name") == {"id": "int", "price": "decimal(7,2)"}
+    assert world.query(f"SELECT id FROM db.{db.name}_odd_name") == [{"id": 1}]

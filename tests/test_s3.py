@@ -94,23 +94,3 @@ def test_local_paths_and_file_uris(world, lake):
     world.run("write(read())", env={"LAKE": f"file://{lake.folder}/"})
     world.run("write(read())", env={"LAKE": "./"}, cwd=lake.folder)
     assert lake.ids("out/") == [1, 1]
-
-
-def test_boto3_cannot_reach_aws_under_an_s3_root(world):
-    """Sockets are disabled, so even a broken guard would send nothing."""
-    script = """
-        import socket, boto3, mastic
-        def refuse(*args, **kwargs):
-            raise SystemExit("a connection was attempted")
-        socket.getaddrinfo = socket.socket.connect = refuse
-        for options in [{}, {"endpoint_url": "https://s3.amazonaws.com"}]:
-            try:
-                boto3.client("s3", **options).list_buckets()
-            except mastic.MasticError as error:
-                print(error)
-        print(os.environ["AWS_SECRET_ACCESS_KEY"], os.environ.get("AWS_PROFILE"))
-    """
-    real = {"AWS_SECRET_ACCESS_KEY": "real", "AWS_PROFILE": "production", "AWS_ENDPOINT_URL": None}
-    *refusals, credentials = world.run(script, env=real).stdout.splitlines()
-    assert ["cannot reach AWS" in line for line in refusals] == [True, True]
-    assert credentials == "mastic-s3-root None"

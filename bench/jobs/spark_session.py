@@ -9,6 +9,10 @@ def type_of(kind: Any) -> str:
     return f"array<{type_of(kind[0])}>" if isinstance(kind, list) else str(kind)
 
 
+def columns_of(schema: dict[str, Any]) -> str:
+    return ", ".join(f"`{name}` {type_of(kind)}" for name, kind in schema.items())
+
+
 def start(settings: dict[str, str]) -> Any:
     common = {
         "spark.master": "local[*]",

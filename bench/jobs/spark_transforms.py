@@ -8,7 +8,7 @@ from typing import Any
 from callbacks import add_total, is_large
 from peer import sync_tree
 from pyspark.sql import functions as F
-from spark_session import start, type_of
+from spark_session import columns_of, start
 
 job, file_format, source, target, schemas = sys.argv[1:6]
 spark = start({"spark.executorEnv.PYTHONPATH": str(Path(__file__).parent)})
@@ -16,7 +16,7 @@ spark = start({"spark.executorEnv.PYTHONPATH": str(Path(__file__).parent)})
 
 def read(name: str) -> Any:
     return (
-        spark.read.schema(type_of(json.loads(schemas)[name]))
+        spark.read.schema(columns_of(json.loads(schemas)[name]))
         .format(file_format)
         .load(f"{source}/{name}")
     )

@@ -6,8 +6,7 @@ import atexit
 import os
 import sys
 
-from mastic import _native
-from mastic.aws_guard import keep_away_from_aws
+from mastic import _native, aws_clients
 from mastic.errors import MasticError, NotFoundError
 from mastic.unsupported import MissingModuleFinder
 
@@ -29,8 +28,7 @@ def enter(run: _native.Run) -> None:
     if COMPAT_FOLDER not in sys.path:
         sys.path.insert(0, COMPAT_FOLDER)
         sys.meta_path.append(MissingModuleFinder)
-    if run.s3_root:
-        keep_away_from_aws()
+    aws_clients.redirect(run)
     run.recover()
     for path in filter(None, (run.argument("--extra-py-files") or "").split(",")):
         add_modules(path.strip())

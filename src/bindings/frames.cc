@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "api/api.h"
 #include "bindings/handles.h"
 #include "engine/connectors.h"
 #include "engine/files/purges.h"
@@ -58,6 +59,21 @@ void BindRun(nb::module_& module) {
       .def_prop_ro("argv", &JobRun::argv)
       .def_prop_ro("s3_root",
                    [](JobRun& self) { return self.session().workspace.settings.s3_root; })
+      .def_prop_ro("catalog",
+                   [](JobRun& self) { return self.session().workspace.settings.catalog; })
+      .def("serve_s3_root",
+           [](JobRun& self, const std::string& program_folder) {
+             const FolderServer& server = self.ServeS3Root(program_folder);
+             return nb::make_tuple(server.url(), FolderServer::kAccessKeyId, server.secret_key());
+           })
+      .def("call_api",
+           [](JobRun& self, const std::string& service, const std::string& operation,
+              const std::string& request) {
+             const ApiReply reply =
+                 (nb::gil_scoped_release(),
+                  CallApi(self.session().workspace, service, operation, request));
+             return nb::make_tuple(reply.status, reply.body);
+           })
       .def_prop_ro("id", [](JobRun& self) { return self.session().run.id; })
       .def("local_path",
            [](JobRun& self, const std::string& path) -> std::optional<std::string> {

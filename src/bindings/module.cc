@@ -5,6 +5,7 @@
 #include "base/stop.h"
 #include "bindings/handles.h"
 #include "cli/cli.h"
+#include "jobs/worker.h"
 
 namespace mastic {
 namespace {
@@ -38,6 +39,8 @@ void TranslateError(const std::exception_ptr& thrown, void* /*payload*/) {
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's signature.
 NB_MODULE(_native, module) {
   mastic::RetainFreedBuffers();
+  mastic::SetInterpreter(
+      nanobind::cast<std::string>(nanobind::module_::import_("sys").attr("executable")));
   nanobind::set_leak_warnings(false);
   nanobind::register_exception_translator(mastic::TranslateError);
   mastic::BindFrame(module);

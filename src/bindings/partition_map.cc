@@ -51,7 +51,7 @@ class Partitions {
     nb::list records;
     for (; next_ < std::min(end, batch_end_); ++next_)
       records.append(make(next_ - batch_end_ + records_.length));
-    return std::move(records);
+    return records;
   }
 
  private:

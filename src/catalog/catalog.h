@@ -18,16 +18,23 @@ class Catalog {
  public:
   virtual ~Catalog() = default;
 
+  /// Whether each call is a request.
+  virtual bool remote() const = 0;
+
   /// Runs one operation, such as "GetTable". Glue's error types become kNotFound, kAlreadyExists,
   /// kConflict and kBadInput; an unknown operation is kUnsupported.
   virtual Json Call(const std::string& operation, const Json& request) = 0;
+  /// The same with both documents as JSON text.
+  virtual std::string CallWithText(const std::string& operation, std::string_view request) = 0;
 
-  /// The table's partitions that pass the filter, without their columns.
+  /// The table's partitions that pass the filter, in the order of their values. They may lack
+  /// their columns.
   virtual std::vector<Json> FindPartitions(const Json& table, const PartitionFilter& filter) = 0;
 
   /// The items under `member` from every page of a listing.
   std::vector<Json> CallAll(const std::string& operation, Json request, const char* member);
   Json GetTable(const std::string& database, const std::string& table);
+  Json ConnectionProperties(const std::string& connection);
   /// Nothing if the table is missing; throws if its database is.
   std::optional<Json> FindTable(const std::string& database, const std::string& table);
   /// Creates the table or, if the document has a VersionId, updates that version.
@@ -36,11 +43,16 @@ class Catalog {
   int64_t AddPartitions(
       const Json& table,
       const std::vector<std::pair<std::vector<std::string>, std::string>>& partitions);
+  /// Replaces each partition that has the Values of one of these documents.
+  void ReplacePartitions(const Json& table, const std::vector<Json>& partitions);
   /// Those that are not there are no fault.
   void DropPartitions(const Json& table, const std::vector<std::vector<std::string>>& partitions);
 };
 
 std::unique_ptr<Catalog> MakeEmbeddedCatalog(Home& home);
-std::vector<std::string> EmbeddedCatalogOperations();
+/// The arguments are those of GlueClient.
+std::unique_ptr<Catalog> MakeRemoteCatalog(const std::string& endpoint, bool stays_off_aws);
+/// The operations that every catalog has.
+std::vector<std::string> CatalogOperationNames();
 
 }  // namespace mastic

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "cli/commands.h"
+#include "jobs/worker.h"
 
 namespace mastic {
 namespace {
@@ -22,7 +23,7 @@ Arguments are spelt as in Glue, and all reach the script. These also steer the r
   --bad-records fail|keep          Fail on a malformed record (default), or set it aside
   --upsert [COLUMN,...]            Upsert into databases, by these columns or by the primary key
   --zero-bytes fail|remove         What to do with zero bytes in text bound for PostgreSQL
-  --home, --s3-root, --threads, --memory    See mastic --help
+  --home, --s3-root, --catalog, --threads, --memory    See mastic --help
 )";
 
 struct Choice {
@@ -53,6 +54,8 @@ void AddSettings(CLI::App& app, Settings& settings) {
       {"--home", "Folder for the catalog, bookmarks and run history [MASTIC_HOME]"},
       {"--s3-root",
        "Local folder that stands for S3: s3://bucket/key is FOLDER/bucket/key [MASTIC_S3_ROOT]"},
+      {"--catalog",
+       "aws, or the URL of a Glue endpoint, in place of the embedded catalog [MASTIC_CATALOG]"},
       {"--threads", "Default: the cores that this process may use"},
       {"--memory", "Budget for buffers, such as 2GB. Default: half of what this process may use"}};
   for (const std::string& flag : Settings::Flags()) {
@@ -95,8 +98,11 @@ int Dispatch(const std::vector<std::string>& words, const ScriptRunner& run_scri
   TakeSettings(words, at, settings);
   const std::string verb = at < words.size() ? words[at] : "";
   if (verb == "run") return RunScript(words, at + 1, settings, run_script);
-  if (verb == "crawl" || verb == "serve")
-    throw Unsupported("mastic {} is not supported in this version", verb);
+  if (verb == "worker" && at + 1 < words.size()) {
+    if (words.back() == "--script") return run_script(OpenWatchedRun(settings, words[at + 1]));
+    Work(settings, words[at + 1]);
+    return 0;
+  }
 
   CLI::App app("Mastic runs AWS Glue job scripts, with a Data Catalog and job bookmarks.",
                "mastic");
@@ -104,7 +110,8 @@ int Dispatch(const std::vector<std::string>& words, const ScriptRunner& run_scri
   AddSettings(app, settings);
   app.add_subcommand("run", "Run a Glue job script");
   std::vector<Command> commands = CatalogCommands();
-  commands.insert(commands.end(), {QueryCommand(), RunsCommand(), BookmarkCommand(), ApiCommand()});
+  commands.insert(commands.end(), {QueryCommand(), CrawlCommand(), RunsCommand(), BookmarkCommand(),
+                                   ApiCommand(), ServeCommand()});
   Choice choice;
   for (const Command& command : commands) AddCommand(app, command, choice);
   app.require_subcommand(0, 1);

@@ -1,10 +1,16 @@
 #include "cli/commands.h"
 
 #include <algorithm>
+#include <iostream>
 
 #include "base/utf8.h"
 
 namespace mastic {
+
+std::string Invocation::TextOrInput(const std::string& name) const {
+  return (*this)[name] == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {})
+                              : (*this)[name];
+}
 
 void PrintTable(const std::vector<std::vector<std::string>>& rows) {
   std::vector<size_t> widths(rows.front().size());

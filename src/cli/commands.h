@@ -22,6 +22,8 @@ class Invocation {
   std::string operator[](const std::string& name) const {
     return Has(name) ? values_.at(name) : "";
   }
+  /// The same, or all of the standard input if it is "-".
+  std::string TextOrInput(const std::string& name) const;
 
  private:
   Workspace& workspace_;
@@ -50,6 +52,8 @@ Command RunsCommand();
 Command BookmarkCommand();
 Command ApiCommand();
 Command QueryCommand();
+Command CrawlCommand();
+Command ServeCommand();
 
 /// Prints aligned columns under the first row, which holds their titles.
 void PrintTable(const std::vector<std::vector<std::string>>& rows);

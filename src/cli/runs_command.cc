@@ -18,8 +18,8 @@ std::string TotalRows(const RunRecord& run, const char* member) {
 }
 
 void ShowRun(const RunRecord& run) {
-  fmt::print("{} {}, started {} UTC ({})\n", run.job, run.state, TimeText(run.stamp.started_micros),
-             run.stamp.id);
+  fmt::print("{} {}, started {} UTC ({})\n", run.owner, run.state,
+             TimeText(run.stamp.started_micros), run.stamp.id);
   const Json arguments = Json::parse(run.arguments);
   for (const auto& [flag, value] : arguments.items())
     fmt::print("  given    {} {}\n", flag, value.get<std::string>());
@@ -27,8 +27,21 @@ void ShowRun(const RunRecord& run) {
   if (!run.error.empty()) fmt::print("  cause    {}\n", run.error);
 }
 
+void ShowLog(const Invocation& call) {
+  Home& home = call.workspace().home;
+  const std::string name = call["JOB_OR_RUN"];
+  std::vector<RunRecord> runs = RunHistory(home).List(name, 1);
+  if (const auto run = RunHistory(home).Find(name)) runs = {*run};
+  if (runs.empty()) throw NotFound("There is no job or run {}", name);
+  if (runs[0].request.empty())
+    throw NotFound("That run printed to its terminal. Only runs that the API starts have logs");
+  const std::string log = call.workspace().storage.ReadWhole(LogPath(home, runs[0].stamp.id));
+  std::fwrite(log.data(), 1, log.size(), stdout);
+}
+
 void ListRuns(const Invocation& call) {
   RunHistory history(call.workspace().home);
+  if (call.Has("--log")) return ShowLog(call);
   if (const auto run = history.Find(call["JOB_OR_RUN"])) return ShowRun(*run);
   const int64_t most = call.Has("--limit") ? ParseInteger(call["--limit"]).value_or(0) : 20;
   if (most < 1) throw BadInput("--limit must be a number of at least 1");
@@ -42,7 +55,7 @@ void ListRuns(const Invocation& call) {
         run.ended_micros == 0
             ? ""
             : fmt::format("{:.2f}", EpochSeconds(run.ended_micros - run.stamp.started_micros));
-    rows.push_back({ShortRunId(run.stamp.id), run.job, run.state,
+    rows.push_back({ShortRunId(run.stamp.id), run.owner, run.state,
                     TimeText(run.stamp.started_micros), seconds, TotalRows(run, "reads"),
                     TotalRows(run, "writes")});
   }
@@ -55,7 +68,8 @@ Command RunsCommand() {
   return {"runs",
           "List runs, newest first, or show one's report",
           {{"JOB_OR_RUN", "A job's name, or a run's ID"},
-           {"--limit", "How many to list; 20 by default"}},
+           {"--limit", "How many to list; 20 by default"},
+           {"--log", "Print the log of the run, or of the job's latest", Parameter::kSwitch}},
           ListRuns};
 }
 

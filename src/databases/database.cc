@@ -11,8 +11,10 @@
 namespace mastic {
 
 const Database& DatabaseAt(const DatabaseAddress& address) {
-  static constexpr Database kPostgres = {PgHasTable, OpenPgSnapshot, StartPgLoad, AskPgOutcome};
-  static constexpr Database kMySql = {MyHasTable, OpenMySnapshot, StartMyLoad, AskMyOutcome};
+  static constexpr Database kPostgres = {PgHasTable, PgListTables, OpenPgSnapshot, StartPgLoad,
+                                         AskPgOutcome};
+  static constexpr Database kMySql = {MyHasTable, MyListTables, OpenMySnapshot, StartMyLoad,
+                                      AskMyOutcome};
   return address.vendor == DatabaseAddress::kMySql ? kMySql : kPostgres;
 }
 

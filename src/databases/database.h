@@ -11,6 +11,8 @@ namespace mastic {
 /// What we do with one kind of database server.
 struct Database {
   bool (*has_table)(const DatabaseAddress& address, const std::string& table);
+  /// The tables and views that the user may read: each its schema, if it has one, and its name.
+  std::vector<std::vector<std::string>> (*list_tables)(const DatabaseAddress& address);
   /// Gives null if the table does not exist.
   std::unique_ptr<TableSnapshot> (*open_snapshot)(const TableRequest& request);
   /// Runs the preactions, and creates the table if it is missing. `settings` must outlive the load.

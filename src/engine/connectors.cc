@@ -83,15 +83,11 @@ void NameAfterFrame(const std::string& name, Endpoint& endpoint) {
   if (options.Has("path")) options.Set("path", NormalUri(options.Text("path")) + "/" + name);
 }
 
-Json PropertiesOf(Session& session, const std::string& connection) {
-  const Json reply = session.workspace.catalog->Call("GetConnection", {{"Name", connection}});
-  return reply.at("Connection").at("ConnectionProperties");
-}
-
 DatabaseAddress AddressOf(Session& session, const Options& options) {
   const std::string name = options.Text("connectionName");
-  return DatabaseAddress::From(options,
-                               name.empty() ? Json::object() : PropertiesOf(session, name));
+  return DatabaseAddress::From(
+      options,
+      name.empty() ? Json::object() : session.workspace.catalog->ConnectionProperties(name));
 }
 
 /// Keeps the request, less its passwords, so that `mastic bookmark` can open the source again.
@@ -148,7 +144,7 @@ std::shared_ptr<Source> OpenSource(Session& session, const Json& request) {
 }
 
 std::map<std::string, std::string> JdbcConf(Session& session, const std::string& connection) {
-  const Json properties = PropertiesOf(session, connection);
+  const Json properties = session.workspace.catalog->ConnectionProperties(connection);
   const std::string url = properties.value("JDBC_CONNECTION_URL", "");
   const size_t host = url.find("://");
   if (!url.starts_with("jdbc:") || host == std::string::npos)

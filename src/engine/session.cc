@@ -1,5 +1,10 @@
 #include "engine/session.h"
 
+#include <re2/re2.h>
+
+#include <filesystem>
+
+#include "base/process.h"
 #include "base/text.h"
 #include "engine/files/purges.h"
 
@@ -13,13 +18,35 @@ const std::string& HomeOf(const Settings& settings) {
   return settings.home;
 }
 
+Fence FenceOf(const Settings& settings) {
+  if (!settings.is_fenced) return {};
+  const std::string home = std::filesystem::canonical(settings.home);
+  Fence fence = {{settings.s3_root, true}, {home + "/warehouse", true}};
+  for (const std::string& path : {home, settings.private_file, std::string("/proc")})
+    fence[path] = false;
+  return fence;
+}
+
+std::unique_ptr<Catalog> CatalogOf(const Settings& settings, Home& home) {
+  if (settings.catalog.empty()) return MakeEmbeddedCatalog(home);
+  const bool stays_off_aws = !settings.s3_root.empty();
+  if (stays_off_aws &&
+      (settings.catalog == "aws" ||
+       RE2::PartialMatch(settings.catalog, R"((?i)\.(amazonaws\.[a-z.]+|aws\.?)(:|/|$))"))) {
+    throw BadInput("Under --s3-root nothing reaches AWS, so the catalog cannot be Amazon's")
+        .Hint("Leave out one of --s3-root and --catalog.");
+  }
+  return MakeRemoteCatalog(settings.catalog, stays_off_aws);
+}
+
 }  // namespace
 
 Workspace::Workspace(Settings chosen)
     : settings(std::move(chosen)),
       home(HomeOf(settings)),
-      storage(settings.s3_root, home.scratch_folder(), settings.resources),
-      catalog(MakeEmbeddedCatalog(home)) {
+      storage(settings.s3_root, home.scratch_folder(), settings.resources, FenceOf(settings)),
+      catalog(CatalogOf(settings, home)),
+      environment(WholeEnvironment()) {
   if (settings.resources.is_tight()) ShareFreedBuffers();
 }
 

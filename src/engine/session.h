@@ -30,6 +30,8 @@ struct Workspace {
   Home home;
   Storage storage;
   std::unique_ptr<Catalog> catalog;
+  /// As it was before any script changed it, for the processes that share this workspace.
+  std::vector<std::string> environment;
 };
 
 /// One job's bookmark and journal.

@@ -34,8 +34,9 @@ Settings Settings::FromEnvironment() {
 }
 
 const std::vector<std::string>& Settings::Flags() {
-  static const std::vector<std::string> kFlags = {"--home",    "--s3-root", "--threads", "--memory",
-                                                  "--catalog", "--engine",  "--master"};
+  static const std::vector<std::string> kFlags = {"--home",   "--s3-root",     "--threads",
+                                                  "--memory", "--catalog",     "--engine",
+                                                  "--master", "--private-file"};
   return kFlags;
 }
 
@@ -54,8 +55,11 @@ void Settings::Set(const std::string& flag, const std::string& value) {
     if (resources.memory_bytes < (size_t{16} << 20))
       throw BadInput("--memory must be at least 16MB, not {}", Excerpt(value));
   } else if (flag == "--catalog") {
-    throw Unsupported("A remote catalog (--catalog, MASTIC_CATALOG) is not supported")
-        .Hint("Leave it unset to use the embedded one.");
+    if (value != "aws" && !value.starts_with("http://") && !value.starts_with("https://"))
+      throw BadInput("--catalog must be aws or the URL of a Glue endpoint, not {}", Excerpt(value));
+    catalog = value.ends_with('/') ? value.substr(0, value.size() - 1) : value;
+  } else if (flag == "--private-file") {
+    private_file = value;
   } else if (flag != "--engine" || value != "native") {
     throw Unsupported("{} {} is not supported", flag, value).Hint("The only engine is native.");
   }
@@ -67,7 +71,27 @@ JobScope Settings::ScopeOf(const std::string& job) const {
     if (root.empty()) root = Environment(variable);
   }
   if (root.size() > 1 && root.ends_with('/')) root.pop_back();
-  return {job, "", root};
+  return {job, catalog, root};
+}
+
+std::string Settings::Identity() const { return catalog + "\n" + ScopeOf("").root; }
+
+std::vector<std::string> Settings::Words() const {
+  std::vector<std::string> words = {"--home=" + home,
+                                    fmt::format("--threads={}", resources.threads),
+                                    fmt::format("--memory={}", resources.memory_bytes)};
+  for (const auto& [flag, value] : {std::pair("--s3-root=", s3_root),
+                                    {"--catalog=", catalog},
+                                    {"--private-file=", private_file}}) {
+    if (!value.empty()) words.push_back(flag + value);
+  }
+  return words;
+}
+
+Settings Settings::Fenced() const {
+  Settings fenced = *this;
+  fenced.is_fenced = true;
+  return fenced;
 }
 
 }  // namespace mastic

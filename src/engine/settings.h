@@ -13,7 +13,12 @@ struct Settings {
   std::string home;
   /// "" for real S3.
   std::string s3_root;
+  /// "" for the embedded one; else "aws" or a URL.
+  std::string catalog;
   Resources resources;
+  /// Whether data may not be read from or written to the home folder, or `private_file`.
+  bool is_fenced = false;
+  std::string private_file;
 
   /// The MASTIC_* variables and the machine's own limits.
   static Settings FromEnvironment();
@@ -21,7 +26,15 @@ struct Settings {
   static const std::vector<std::string>& Flags();
   void Set(const std::string& flag, const std::string& value);
 
+  /// The flags that give another process these settings.
+  std::vector<std::string> Words() const;
+  Settings Fenced() const;
+
+  /// For tables and results that are given no location.
+  std::string warehouse() const { return home + "/warehouse"; }
   JobScope ScopeOf(const std::string& job) const;
+  /// Equal for settings that have the same catalog and storage.
+  std::string Identity() const;
 };
 
 }  // namespace mastic

@@ -1,7 +1,7 @@
 #include "eval/partition_filter.h"
 
 #include <numeric>
-#include <set>
+#include <span>
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -12,8 +12,6 @@
 
 namespace mastic {
 namespace {
-
-constexpr size_t kMaxGlueExpression = 2048;
 
 class KeyScope : public Scope {
  public:
@@ -47,20 +45,53 @@ void CheckGlueGrammar(const Expr& expr) {
   for (const ExprPtr& argument : expr.args) CheckGlueGrammar(*argument);
 }
 
-/// Adds the texts of which the key must be one for the test to hold. False if it does not say.
-bool AddAllowedTexts(const Term& test, ColumnId key, std::set<std::string>& texts) {
-  if (test.op == Term::kOr)
-    return AddAllowedTexts(*test.args[0], key, texts) && AddAllowedTexts(*test.args[1], key, texts);
-  if (test.op != Term::kCall || test.name != "=") return false;
+using Ranges = std::vector<TextRange>;
+
+Ranges Either(Ranges left, const Ranges& right) {
+  left.insert(left.end(), right.begin(), right.end());
+  std::ranges::sort(left, {}, &TextRange::least);
+  Ranges merged;
+  for (TextRange& range : left) {
+    if (merged.empty() || merged.back().greatest < range.least) {
+      merged.push_back(std::move(range));
+    } else {
+      merged.back().greatest = std::max(merged.back().greatest, range.greatest);
+    }
+  }
+  return merged;
+}
+
+Ranges Both(const Ranges& left, const Ranges& right) {
+  Ranges shared;
+  for (auto a = left.begin(), b = right.begin(); a != left.end() && b != right.end();) {
+    TextRange range{std::max(a->least, b->least), std::min(a->greatest, b->greatest)};
+    if (range.least <= range.greatest) shared.push_back(std::move(range));
+    ++(a->greatest < b->greatest ? a : b);
+  }
+  return shared;
+}
+
+/// Where the key's text must be for the test to hold.
+Ranges AllowedTexts(const Term& test, ColumnId key) {
+  if (test.op == Term::kOr || test.op == Term::kAnd) {
+    Ranges ranges = AllowedTexts(*test.args[0], key);
+    for (const TermPtr& other : std::span(test.args).subspan(1)) {
+      ranges = test.op == Term::kOr ? Either(std::move(ranges), AllowedTexts(*other, key))
+                                    : Both(ranges, AllowedTexts(*other, key));
+    }
+    return ranges;
+  }
+  TextRange range;
+  if (test.op != Term::kCall || !IsAmong(test.name, "= < <= > >=")) return {range};
   for (const size_t side : {0, 1}) {
     const Term& other = *test.args[1 - side];
     if (test.args[side]->op != Term::kColumn || test.args[side]->column != key ||
-        other.op != Term::kConstant || other.type.kind != Kind::kString)
+        other.op != Term::kConstant || other.type.kind != Kind::kString || other.value->IsNull(0))
       continue;
-    texts.emplace(other.value->Bytes(0));
-    return true;
+    if (test.name[0] != "<>"[side]) range.least = other.value->Bytes(0);
+    if (test.name[0] != "><"[side]) range.greatest = other.value->Bytes(0);
   }
-  return false;
+  return {range};
 }
 
 }  // namespace
@@ -113,31 +144,29 @@ void PartitionFilter::AddTests(const Terms& tests, const std::vector<ColumnId>& 
   }
 }
 
-std::vector<std::vector<std::string>> PartitionFilter::Prefixes() const {
-  constexpr size_t kMostPrefixes = 1000;
-  std::vector<std::vector<std::string>> prefixes = {{}};
-  for (size_t key = 0; key < keys_.children.size(); ++key) {
-    std::set<std::string> texts;
-    const auto narrows = [&](const Test& test) {
-      return AddAllowedTexts(*test.term, test.ids[key], texts = {});
-    };
-    if (std::ranges::none_of(tests_, narrows) || prefixes.size() * texts.size() > kMostPrefixes)
-      break;
-    for (const auto& prefix : std::exchange(prefixes, {})) {
-      for (const std::string& text : texts) prefixes.emplace_back(prefix).push_back(text);
-    }
+std::vector<TextRange> PartitionFilter::RangesOf(size_t key) const {
+  Ranges ranges(1);
+  for (const Test& test : tests_) {
+    if (key < test.ids.size()) ranges = Both(ranges, AllowedTexts(*test.term, test.ids[key]));
   }
-  return prefixes;
+  return ranges;
 }
 
-std::vector<int32_t> PartitionFilter::Passing(const std::vector<Column>& values) const {
+std::vector<int32_t> PartitionFilter::Passing(const std::vector<Column>& values,
+                                              size_t key_count) const {
   std::vector<int32_t> passing(values.empty() ? 0 : values[0].length);
   std::iota(passing.begin(), passing.end(), 0);
   for (const Test& test : tests_) {
+    const auto key_of = [&](const Term* column) -> size_t {
+      return std::ranges::find(test.ids, column->column) - test.ids.begin();
+    };
+    if (std::ranges::any_of(test.term->columns,
+                            [&](const Term* column) { return key_of(column) >= key_count; }))
+      continue;
     Tally unused;
     Rows rows(std::ssize(passing), unused);
     for (const Term* column : test.term->columns) {
-      const auto key = std::ranges::find(test.ids, column->column) - test.ids.begin();
+      const size_t key = key_of(column);
       std::vector<int32_t> picks = passing;
       for (int32_t& pick : picks)
         pick = values[key].Bytes(pick) == kNullPartition && !test.keeps_null_text ? -1 : pick;

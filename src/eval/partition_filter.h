@@ -13,6 +13,14 @@ struct Term;
 /// What stands for a null or empty value, in a folder's name and in the catalog.
 inline constexpr std::string_view kNullPartition = "__HIVE_DEFAULT_PARTITION__";
 
+inline constexpr size_t kMaxGlueExpression = 2048;
+
+/// The texts from one to another, both included. By default, all.
+struct TextRange {
+  std::string least;
+  std::string greatest = "\xFF";
+};
+
 /// A test on the values of a table's partition keys. With nothing added, all partitions pass.
 class PartitionFilter {
  public:
@@ -32,11 +40,11 @@ class PartitionFilter {
   const Field& keys() const { return keys_; }
   bool passes_all() const { return tests_.empty(); }
 
-  /// Lists of values for the first keys, with one of which every partition that passes starts.
-  std::vector<std::vector<std::string>> Prefixes() const;
-
-  /// The rows that pass, of a string column for each key.
-  std::vector<int32_t> Passing(const std::vector<Column>& values) const;
+  /// Sorted ranges, apart from one another, that hold this key's text in every partition that
+  /// passes.
+  std::vector<TextRange> RangesOf(size_t key) const;
+  /// The rows, of a string column for each key, that pass the tests on the first `key_count` keys.
+  std::vector<int32_t> Passing(const std::vector<Column>& values, size_t key_count) const;
 
  private:
   struct Test {

@@ -34,6 +34,15 @@ Arguments::Arguments(const std::vector<std::string>& words) {
   }
 }
 
+std::vector<std::string> Arguments::WordsOf(const std::map<std::string, std::string>& arguments) {
+  std::vector<std::string> words;
+  for (const auto& [flag, value] : arguments) {
+    words.push_back(flag);
+    value.starts_with("--") ? words.back().append("=").append(value) : words.emplace_back(value);
+  }
+  return words;
+}
+
 std::optional<std::string> Arguments::Find(const std::string& flag) const {
   const auto found = values_.find(flag);
   return found == values_.end() ? std::nullopt : std::optional(found->second);

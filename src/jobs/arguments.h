@@ -13,6 +13,9 @@ class Arguments {
   /// `words` do not include the script's path.
   explicit Arguments(const std::vector<std::string>& words);
 
+  /// The words for the Arguments of the Glue API.
+  static std::vector<std::string> WordsOf(const std::map<std::string, std::string>& arguments);
+
   /// The last value of `flag`, which includes its dashes; "" for a bare one.
   std::optional<std::string> Find(const std::string& flag) const;
   /// The value of a flag that must be one of `choices`.

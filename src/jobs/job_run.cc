@@ -13,6 +13,8 @@
 #include "engine/recovery.h"
 #include "engine/source.h"
 #include "jobs/run_history.h"
+#include "jobs/run_queue.h"
+#include "state/request.h"
 #include "storage/uri.h"
 
 namespace mastic {
@@ -35,8 +37,10 @@ std::string JobName(const Arguments& arguments, const std::string& script) {
   return name;
 }
 
-Settings WithFlags(Settings settings, const Arguments& arguments) {
+/// A run of the API's has its catalog and storage, whatever the job's own arguments are called.
+Settings WithFlags(Settings settings, const Arguments& arguments, bool is_watched) {
   for (const std::string& flag : Settings::Flags()) {
+    if (is_watched && !IsAmong(flag, "--threads --memory")) continue;
     if (const auto value = arguments.Find(flag)) settings.Set(flag, *value);
   }
   return settings;
@@ -71,13 +75,16 @@ std::optional<BookmarkSettings> BookmarkSettingsOf(const Arguments& arguments, L
 
 }  // namespace
 
-JobRun::JobRun(Settings settings, const std::string& script, std::vector<std::string> words)
-    : script_(ScriptPath(script)),
+JobRun::JobRun(Settings settings, const std::string& script, std::vector<std::string> words,
+               std::optional<WatchedRun> watched)
+    : watched_(std::move(watched)),
+      script_(ScriptPath(script)),
       arguments_(words),
       name_(JobName(arguments_, script)),
       argv_(std::move(words)),
-      workspace_(WithFlags(std::move(settings), arguments_)),
-      session_(workspace_, {"jr_" + RandomHex(64), NowMicros()}, name_),
+      workspace_(WithFlags(std::move(settings), arguments_, watched_.has_value())),
+      session_(workspace_,
+               watched_ ? watched_->stamp : RunStamp{"jr_" + RandomHex(64), NowMicros()}, name_),
       run_lock_(workspace_.home.TryLock(RunLockName(session_.run.id))) {
   session_.flags = FlagsOf(arguments_);
   // Misspelt options are refused before the script has done anything.
@@ -85,14 +92,31 @@ JobRun::JobRun(Settings settings, const std::string& script, std::vector<std::st
   RowRuleOf(arguments_);
   for (const auto& [key, value] : arguments_.SparkSettings()) sql_.Set(key, value);
   // Any number of notebooks may be open; one becomes a job only by calling Job.init().
-  if (!script_.empty()) job_lock_.emplace(LockJob(workspace_.home, session_.job->ledger.scope()));
+  if (!script_.empty() && !shares_job())
+    job_lock_.emplace(LockJob(workspace_.home, session_.job->ledger.scope()));
   argv_.insert(argv_.begin(), script);
   for (const auto& [flag, value] : {std::pair("--JOB_NAME", name_),
                                     {"--JOB_RUN_ID", session_.run.id},
                                     {"--JOB_ID", "j_" + RandomHex(64)}}) {
     if (!arguments_.Find(flag)) argv_.insert(argv_.end(), {flag, value});
   }
-  RunHistory(workspace_.home).Start(session_.run, name_, arguments_.Redacted());
+  if (watched_) return;
+  Transaction transaction(workspace_.home, Transaction::kWriteLazily);
+  Runs(transaction)
+      .Add({.stamp = session_.run,
+            .kind = "job",
+            .owner = name_,
+            .setting = workspace_.settings.Identity(),
+            .state = "RUNNING",
+            .phase = RunPhase::kRunning,
+            .arguments = JsonText(arguments_.Redacted())});
+  transaction.Commit();
+}
+
+const FolderServer& JobRun::ServeS3Root(const std::string& program_folder) {
+  const std::string beside = program_folder + "/rclone";
+  return folder_server_.emplace(workspace_.settings.s3_root,
+                                std::filesystem::exists(beside) ? beside : "rclone");
 }
 
 std::string JobRun::Redact(std::string text) const {
@@ -106,11 +130,16 @@ void JobRun::AddSecret(const std::string& secret) {
   if (!secret.empty()) secrets_.insert(secret);
 }
 
-void JobRun::Recover() { RecoverDeadRuns(session_); }
+void JobRun::Recover() {
+  if (!shares_job()) return RecoverDeadRuns(session_);
+  // Of runs that start together, one completes what is left.
+  if (const auto turn = workspace_.home.TryLock(session_.job->ledger.scope().lock_name()))
+    RecoverDeadRuns(session_);
+}
 
 void JobRun::Init(const std::string& job_name, const std::vector<std::string>& script_arguments) {
   const std::scoped_lock lock(session_.write_mutex);
-  if (job_name != session_.job->ledger.scope().job || !job_lock_) {
+  if (job_name != session_.job->ledger.scope().job || (!job_lock_ && !shares_job())) {
     const JobScope scope =
         workspace_.settings.ScopeOf(JobName(Arguments({"--JOB_NAME=" + job_name}), ""));
     File job_lock = LockJob(workspace_.home, scope);
@@ -126,7 +155,8 @@ void JobRun::Init(const std::string& job_name, const std::vector<std::string>& s
   job.bookmark = BookmarkSettingsOf(Arguments(words), job.ledger);
   initialized_ = true;
   if (!job.bookmark) return;
-  CheckOwnScript();
+  if (!job_lock_) job_lock_.emplace(LockJob(workspace_.home, job.ledger.scope()));
+  CheckBookmark();
   if (job.ledger.Version() == 0 && !Ledger::List(workspace_.home, job_name).empty()) {
     session_.report.Note(
         "This job has a bookmark for another storage root; the one for this root starts empty.");
@@ -134,8 +164,15 @@ void JobRun::Init(const std::string& job_name, const std::vector<std::string>& s
   if (job.advances()) job.ledger.MarkUsed(script_);
 }
 
-void JobRun::CheckOwnScript() const {
+void JobRun::CheckBookmark() const {
   Ledger& ledger = session_.job->ledger;
+  if (workspace_.catalog->remote() && ledger.Version() == 0) {
+    throw NotFound("The job {} has no bookmark in {}, so it would load everything again",
+                   ledger.scope().job, workspace_.home.path())
+        .Hint(fmt::format("Use the --home that its earlier runs had. If this is its first, run: "
+                          "mastic bookmark init {}",
+                          ledger.scope().job));
+  }
   const bool name_is_defaulted = !arguments_.Find("--JOB_NAME") && ledger.scope().job == name_;
   const std::string owner = ledger.Script();
   if (!name_is_defaulted || owner.empty() || owner == script_) return;
@@ -194,7 +231,15 @@ int JobRun::Finish(std::optional<std::string> error) {
   const char* state = error ? failure : "SUCCEEDED";
   const std::string cause = Redact(error.value_or(""));
   const Json report = session_.report.ToJson();
-  RunHistory(workspace_.home).End(session_.run.id, state, cause, report);
+  {
+    Transaction transaction(workspace_.home, Transaction::kWriteLazily);
+    Runs runs(transaction);
+    RunRecord run = runs.Find(session_.run.id).value();
+    run.error = error && cause.empty() ? "The script failed" : cause;
+    run.report = JsonText(report);
+    watched_ ? runs.Update(run) : runs.End(run, state);
+    transaction.Commit();
+  }
   job_lock_.reset();
   if (!script_.empty()) {
     fmt::print(stderr, "{} {} in {:.2f} s ({})\n{}", name_, state,
@@ -202,6 +247,7 @@ int JobRun::Finish(std::optional<std::string> error) {
                ReportText(report));
     if (error) fmt::print(stderr, "  cause    {}\n", cause);
   }
+  if (!watched_) AdvanceRuns(workspace_);
   return error ? 1 : 0;
 }
 
@@ -220,7 +266,7 @@ std::optional<RowRule> RowRuleOf(const Arguments& arguments) {
 
 std::optional<int64_t> StartOfRun(Ledger& ledger, const std::string& run_id) {
   const auto run = RunHistory(ledger.home()).Find(run_id);
-  if (run && run->job == ledger.scope().job) return run->stamp.started_micros;
+  if (run && run->owner == ledger.scope().job) return run->stamp.started_micros;
   for (const StoredCommit& commit : ledger.Commits()) {
     if (commit.run.id == (run ? run->stamp.id : run_id)) return commit.run.started_micros;
   }

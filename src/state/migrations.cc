@@ -7,31 +7,80 @@ namespace {
 
 // Times are microseconds since 1970. Documents are JSON in the shapes of the Glue API.
 constexpr std::string_view kFormat1 = R"sql(
-CREATE TABLE databases (name TEXT PRIMARY KEY, document TEXT NOT NULL);
-CREATE TABLE tables (
-  id INTEGER PRIMARY KEY,
-  database_name TEXT NOT NULL REFERENCES databases ON DELETE CASCADE,
+-- Databases, connections, jobs, crawlers, classifiers, triggers and work groups.
+CREATE TABLE definitions (
+  kind TEXT NOT NULL,
   name TEXT NOT NULL,
   document TEXT NOT NULL,
+  tags TEXT NOT NULL DEFAULT '{}',
+  PRIMARY KEY (kind, name));
+CREATE TABLE tables (
+  id INTEGER PRIMARY KEY,
+  database_name TEXT NOT NULL,
+  name TEXT NOT NULL,
+  document TEXT NOT NULL,
+  indexes TEXT NOT NULL DEFAULT '{}',
   UNIQUE (database_name, name));
+-- Those before the current one.
+CREATE TABLE table_versions (
+  table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+  version INTEGER NOT NULL,
+  document TEXT NOT NULL,
+  PRIMARY KEY (table_id, version));
+-- These two hold documents in pieces: members as JSON text, with a comma before each.
+CREATE TABLE descriptors (
+  id INTEGER PRIMARY KEY,
+  table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+  hash INTEGER NOT NULL,
+  uses INTEGER NOT NULL DEFAULT 0,
+  columns TEXT NOT NULL,
+  others TEXT NOT NULL);
+CREATE INDEX descriptors_by_hash ON descriptors (table_id, hash);
 CREATE TABLE partitions (
   table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
-  key TEXT NOT NULL,  -- The values, as a JSON list.
-  document TEXT NOT NULL,
-  PRIMARY KEY (table_id, key));
-CREATE TABLE connections (name TEXT PRIMARY KEY, document TEXT NOT NULL);
+  key TEXT NOT NULL,  -- See PartitionKey().
+  descriptor INTEGER NOT NULL,  -- 0 for none.
+  location TEXT NOT NULL,
+  members TEXT NOT NULL,
+  PRIMARY KEY (table_id, key)) WITHOUT ROWID;
 
+-- What crawls have found in files, in bundles by the path that was crawled.
+CREATE TABLE surveys (
+  path TEXT NOT NULL,
+  settings TEXT NOT NULL,
+  files BLOB NOT NULL,
+  facts TEXT NOT NULL,
+  PRIMARY KEY (path, settings));
+
+-- Runs of jobs, crawls and queries; see RunRecord.
 CREATE TABLE runs (
   sequence INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
-  job TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  owner TEXT NOT NULL,
+  setting TEXT NOT NULL,
   state TEXT NOT NULL,
   started INTEGER NOT NULL,
   ended INTEGER,
+  phase INTEGER NOT NULL,
   arguments TEXT NOT NULL,
+  request TEXT NOT NULL,
   error TEXT,
   report TEXT);
-CREATE INDEX runs_by_job ON runs (job, sequence);
+CREATE INDEX runs_by_owner ON runs (kind, owner, sequence);
+CREATE INDEX open_runs ON runs (phase, sequence) WHERE phase > 0;
+-- When each active schedule of a trigger or crawler is next due.
+CREATE TABLE schedules (
+  kind TEXT NOT NULL,
+  name TEXT NOT NULL,
+  expression TEXT NOT NULL,
+  due INTEGER NOT NULL,
+  PRIMARY KEY (kind, name));
+-- The conditions of triggers that are met and not used up, by their places.
+CREATE TABLE met_conditions (
+  name TEXT NOT NULL,
+  place INTEGER NOT NULL,
+  PRIMARY KEY (name, place));
 
 -- A job in one catalog and one storage root.
 CREATE TABLE bookmarks (

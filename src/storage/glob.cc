@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 
@@ -46,5 +48,21 @@ Glob::Glob(std::string_view pattern)
 }
 
 bool Glob::Matches(std::string_view path) const { return RE2::FullMatch(path, *regex_); }
+
+std::string EscapeForGlob(std::string_view text) {
+  std::string pattern;
+  for (const char c : text) {
+    if (std::string_view("*?[]{}\\").find(c) != std::string_view::npos) pattern += '\\';
+    pattern += c;
+  }
+  return pattern;
+}
+
+bool IsExcluded(const std::vector<Glob>& patterns, std::string_view uri, size_t root_size) {
+  const std::string_view below = uri.substr(std::min(root_size + 1, uri.size()));
+  return std::ranges::any_of(patterns, [&](const Glob& glob) {
+    return glob.Matches(uri) || (!below.empty() && glob.Matches(below));
+  });
+}
 
 }  // namespace mastic

@@ -116,8 +116,8 @@ class LocalStagedFile : public StagedFile {
 /// Stages files in a hidden folder inside the target, so that a rename can publish them.
 class LocalStore : public Store {
  public:
-  LocalStore(std::string s3_root, size_t threads)
-      : s3_root_(std::move(s3_root)), threads_(threads) {}
+  LocalStore(std::string s3_root, size_t threads, Fence fence)
+      : s3_root_(std::move(s3_root)), threads_(threads), fence_(std::move(fence)) {}
 
   bool remote() const override { return false; }
 
@@ -213,11 +213,23 @@ class LocalStore : public Store {
 
  private:
   std::string PathOf(const std::string& uri) const {
-    if (!IsS3(uri)) return uri;
-    if (uri.find("/../") != std::string::npos || uri.ends_with("/..")) {
+    if (IsS3(uri) && (uri.find("/../") != std::string::npos || uri.ends_with("/.."))) {
       throw BadInput("{} leads out of its folder, which --s3-root does not allow", uri);
     }
-    return s3_root_ + uri.substr(4);
+    std::string path = IsS3(uri) ? s3_root_ + uri.substr(4) : uri;
+    if (!fence_.empty() && !IsAllowed(path)) {
+      throw BadInput("{} is part of Mastic's own state, which the API may not use as data", uri)
+          .Hint("Choose a location outside its home folder.");
+    }
+    return path;
+  }
+
+  bool IsAllowed(const std::string& path) const {
+    std::error_code failure;
+    std::string real = std::filesystem::weakly_canonical(path, failure);
+    if (failure) throw IoError("Cannot read {}: {}", path, failure.message());
+    while (!real.empty() && !fence_.contains(real)) real.resize(real.rfind('/'));
+    return real.empty() || fence_.at(real);
   }
 
   std::string StagingFolder(const StagingArea& area) const {
@@ -265,13 +277,14 @@ class LocalStore : public Store {
 
   std::string s3_root_;
   size_t threads_;
+  Fence fence_;
   std::atomic<int64_t> next_token_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Store> MakeLocalStore(std::string s3_root, size_t threads) {
-  return std::make_unique<LocalStore>(std::move(s3_root), threads);
+std::unique_ptr<Store> MakeLocalStore(std::string s3_root, size_t threads, Fence fence) {
+  return std::make_unique<LocalStore>(std::move(s3_root), threads, std::move(fence));
 }
 
 }  // namespace mastic

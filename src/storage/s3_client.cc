@@ -1,14 +1,11 @@
 #include "storage/s3_client.h"
 
-#include <aws/core/Aws.h>
 #include <aws/core/auth/AWSCredentialsProviderChain.h>
 #include <aws/core/client/DefaultRetryStrategy.h>
-#include <aws/core/config/ConfigAndCredentialsCacheManager.h>
 #include <aws/s3/S3EndpointProvider.h>
 
-#include <mutex>
-
 #include "base/text.h"
+#include "storage/aws_settings.h"
 
 namespace mastic {
 namespace {
@@ -25,27 +22,10 @@ class RetryUntilStopped : public Aws::Client::DefaultRetryStrategy {
   }
 };
 
-void StartSdk() {
-  // It is never shut down: that would only slow the exit.
-  static std::once_flag once;
-  std::call_once(once, [] {
-    Aws::SDKOptions options;
-    options.httpOptions.compliantRfc3986Encoding = true;
-    options.httpOptions.preservePathSeparators = true;
-    Aws::InitAPI(options);
-  });
-}
-
-/// A setting from the environment, or else from the AWS profile.
-std::string AwsSetting(const char* variable, const char* profile_key) {
-  const std::string value = Environment(variable);
-  return value.empty() ? Aws::Config::GetCachedConfigValue(profile_key) : value;
-}
-
 }  // namespace
 
 std::unique_ptr<Aws::S3::S3Client> MakeS3Client(size_t connections) {
-  StartSdk();
+  StartAwsSdk();
   auto credentials = std::make_shared<Aws::Auth::DefaultAWSCredentialsProviderChain>();
   if (credentials->GetAWSCredentials().IsEmpty()) {
     throw BadInput("The job uses s3:// paths, but there are no AWS credentials")
@@ -57,17 +37,10 @@ std::unique_ptr<Aws::S3::S3Client> MakeS3Client(size_t connections) {
   if (config.endpointOverride.empty())
     config.endpointOverride = AwsSetting("AWS_ENDPOINT_URL", "endpoint_url");
   config.useVirtualAddressing = config.endpointOverride.empty();
-  if (const std::string region = Environment("AWS_REGION"); !region.empty()) config.region = region;
+  ApplyAwsSettings(connections * 2, config);
   // From the global endpoint the SDK follows redirects to a bucket's own region.
   if (config.endpointOverride.empty() && config.region == "us-east-1") config.region = "aws-global";
-  config.caFile = AwsSetting("AWS_CA_BUNDLE", "ca_bundle");
-  config.allowSystemProxy = true;
-  config.maxConnections = static_cast<unsigned>(connections * 2);
-  config.connectTimeoutMs = 5'000;
-  config.requestTimeoutMs = 60'000;
-  const int64_t attempts =
-      ParseInteger(AwsSetting("AWS_MAX_ATTEMPTS", "max_attempts")).value_or(10);
-  config.retryStrategy = std::make_shared<RetryUntilStopped>(attempts - 1);
+  config.retryStrategy = std::make_shared<RetryUntilStopped>(AwsAttempts() - 1);
   // Servers other than Amazon's do not all take the newer checksums; uploads carry an MD5.
   config.checksumConfig.requestChecksumCalculation =
       Aws::Client::RequestChecksumCalculation::WHEN_REQUIRED;

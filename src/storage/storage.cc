@@ -6,11 +6,11 @@
 
 namespace mastic {
 
-Storage::Storage(std::string s3_root, std::string spool_folder, Resources resources)
+Storage::Storage(std::string s3_root, std::string spool_folder, Resources resources, Fence fence)
     : s3_is_local_(!s3_root.empty()),
       spool_folder_(std::move(spool_folder)),
       resources_(resources),
-      local_(MakeLocalStore(std::move(s3_root), resources.threads)) {}
+      local_(MakeLocalStore(std::move(s3_root), resources.threads, std::move(fence))) {}
 
 Store& Storage::For(const std::string& uri) {
   if (s3_is_local_ || !IsS3(uri)) return *local_;

@@ -13,7 +13,7 @@ namespace mastic {
 class Storage {
  public:
   /// With an `s3_root`, s3:// URIs are files below that folder and no S3 client is ever made.
-  Storage(std::string s3_root, std::string spool_folder, Resources resources);
+  Storage(std::string s3_root, std::string spool_folder, Resources resources, Fence fence = {});
 
   Store& For(const std::string& uri);
   std::string ReadWhole(const std::string& uri);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -93,8 +94,12 @@ class Store {
   virtual void Discard(const StagingArea& area, const std::vector<std::string>& uris) = 0;
 };
 
+/// Local files and folders, with links resolved, and whether each may be used. The innermost that
+/// holds a path decides; a path in none may be used.
+using Fence = std::map<std::string, bool>;
+
 /// `s3_root` is the folder that stands for S3, if `uri`s begin with s3://.
-std::unique_ptr<Store> MakeLocalStore(std::string s3_root, size_t threads);
+std::unique_ptr<Store> MakeLocalStore(std::string s3_root, size_t threads, Fence fence = {});
 /// Uploads wait in `spool_folder` until they fill a part.
 std::unique_ptr<Store> MakeS3Store(std::string spool_folder, size_t threads);
 

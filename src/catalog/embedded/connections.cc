@@ -1,41 +1,24 @@
 #include "base/secrets.h"
 #include "catalog/embedded/operations.h"
+#include "state/definitions.h"
 
 namespace mastic {
 namespace {
+
+Definitions Connections(Transaction& transaction) { return {transaction, "connection"}; }
 
 Json ConnectionFrom(const Json& request) {
   Json connection = RequiredObject(request, "ConnectionInput");
   RequiredName(connection, "Name");
   RequiredName(connection, "ConnectionType");
-  for (const auto& [name, value] : RequiredObject(connection, "ConnectionProperties").items()) {
-    if (!value.is_string()) throw BadInput("The connection property {} must be text", name);
-  }
+  CheckTexts(RequiredObject(connection, "ConnectionProperties"), "ConnectionProperties");
+  if (connection.contains("AuthenticationConfiguration"))
+    throw Unsupported("AuthenticationConfiguration is not supported")
+        .Hint("Give USERNAME and PASSWORD in ConnectionProperties.");
+  connection.erase("ValidateCredentials");
+  connection.erase("ValidateForComputeEnvironments");
   connection["CreationTime"] = connection["LastUpdatedTime"] = NowSeconds();
   return connection;
-}
-
-void StoreConnection(Transaction& transaction, const Json& connection) {
-  const std::string name = connection["Name"];
-  if (transaction.Execute("INSERT OR IGNORE INTO connections VALUES (?, ?)", name,
-                          connection.dump()) == 0) {
-    throw AlreadyExists("The connection {} already exists", name);
-  }
-}
-
-Json LoadConnection(Transaction& transaction, const std::string& name) {
-  auto row = transaction.Query("SELECT document FROM connections WHERE name = ?", name);
-  if (!row.executeStep()) {
-    throw NotFound("The connection {} is not in the catalog", name)
-        .Hint("Add it with: mastic connection add");
-  }
-  return ParseDocument(row.getColumn(0));
-}
-
-Json RemoveConnection(Transaction& transaction, const std::string& name) {
-  Json old = LoadConnection(transaction, name);
-  transaction.Execute("DELETE FROM connections WHERE name = ?", name);
-  return old;
 }
 
 Json AsRequested(Json connection, const Json& request) {
@@ -47,40 +30,43 @@ Json AsRequested(Json connection, const Json& request) {
 }
 
 Json CreateConnection(Transaction& transaction, const Json& request) {
-  StoreConnection(transaction, ConnectionFrom(request));
+  const Json connection = ConnectionFrom(request);
+  Connections(transaction).Create(connection["Name"], connection);
+  Connections(transaction).SetTags(connection["Name"], request.value("Tags", Json::object()));
   return Json::object();
 }
 
 Json GetConnection(Transaction& transaction, const Json& request) {
   return {{"Connection",
-           AsRequested(LoadConnection(transaction, RequiredName(request, "Name")), request)}};
+           AsRequested(Connections(transaction).Get(RequiredName(request, "Name")), request)}};
 }
 
 Json GetConnections(Transaction& transaction, const Json& request) {
   const Json filter = request.value("Filter", Json::object());
   if (filter.contains("MatchCriteria"))
     throw Unsupported("The filter MatchCriteria is not supported");
+  const std::string type = filter.value("ConnectionType", "");
   Page page(request, 1000);
-  auto rows = transaction.Query(
-      "SELECT name, document FROM connections WHERE name > ?1 AND ?2 IN ('', document ->> "
-      "'ConnectionType') ORDER BY name",
-      page.after(), filter.value("ConnectionType", ""));
-  while (rows.executeStep() &&
-         page.Add(rows.getColumn(0), AsRequested(ParseDocument(rows.getColumn(1)), request))) {
-  }
+  Connections(transaction).Visit(page.after(), [&](const std::string& name, Json connection) {
+    return (!type.empty() && connection["ConnectionType"] != type) ||
+           page.Add(name, AsRequested(std::move(connection), request));
+  });
   return page.Reply("ConnectionList");
 }
 
 Json UpdateConnection(Transaction& transaction, const Json& request) {
   Json connection = ConnectionFrom(request);
-  connection["CreationTime"] =
-      RemoveConnection(transaction, RequiredName(request, "Name"))["CreationTime"];
-  StoreConnection(transaction, connection);
+  const std::string name = RequiredName(request, "Name");
+  connection["CreationTime"] = Connections(transaction).Get(name)["CreationTime"];
+  if (connection["Name"] != name) throw BadInput("A connection cannot be renamed");
+  Connections(transaction).Put(name, connection);
   return Json::object();
 }
 
 Json DeleteConnection(Transaction& transaction, const Json& request) {
-  RemoveConnection(transaction, RequiredName(request, "ConnectionName"));
+  const std::string name = RequiredName(request, "ConnectionName");
+  Connections(transaction).Get(name);
+  Connections(transaction).Delete(name);
   return Json::object();
 }
 

@@ -1,23 +1,25 @@
 #include "base/text.h"
 #include "catalog/embedded/operations.h"
+#include "state/definitions.h"
 
 namespace mastic {
 namespace {
 
+Definitions Databases(Transaction& transaction) { return {transaction, "database"}; }
+
 Json DatabaseFrom(const Json& request) {
   Json database = RequiredObject(request, "DatabaseInput");
+  CheckMembers(database, "Description LocationUri", "Parameters");
   database["Name"] = Lower(RequiredName(database, "Name"));
+  database["CatalogId"] = kAccountId;
   return database;
 }
 
 Json CreateDatabase(Transaction& transaction, const Json& request) {
   Json database = DatabaseFrom(request);
   database["CreateTime"] = NowSeconds();
-  const std::string name = database["Name"];
-  if (transaction.Execute("INSERT OR IGNORE INTO databases VALUES (?, ?)", name, database.dump()) ==
-      0) {
-    throw AlreadyExists("The database {} already exists", name);
-  }
+  Databases(transaction).Create(database["Name"], database);
+  Databases(transaction).SetTags(database["Name"], request.value("Tags", Json::object()));
   return Json::object();
 }
 
@@ -27,10 +29,7 @@ Json GetDatabase(Transaction& transaction, const Json& request) {
 
 Json GetDatabases(Transaction& transaction, const Json& request) {
   Page page(request, 100);
-  auto rows = transaction.Query("SELECT name, document FROM databases WHERE name > ? ORDER BY name",
-                                page.after());
-  while (rows.executeStep() && page.Add(rows.getColumn(0), ParseDocument(rows.getColumn(1)))) {
-  }
+  Databases(transaction).Visit(page.after(), std::bind_front(&Page::Add, &page));
   return page.Reply("DatabaseList");
 }
 
@@ -39,27 +38,21 @@ Json UpdateDatabase(Transaction& transaction, const Json& request) {
   Json database = DatabaseFrom(request);
   if (database["Name"] != old["Name"]) throw BadInput("A database cannot be renamed");
   database["CreateTime"] = old["CreateTime"];
-  transaction.Execute("UPDATE databases SET document = ? WHERE name = ?", database.dump(),
-                      old["Name"].get<std::string>());
+  Databases(transaction).Put(old["Name"], database);
   return Json::object();
 }
 
 Json DeleteDatabase(Transaction& transaction, const Json& request) {
   const std::string name = LoadDatabase(transaction, request, "Name")["Name"];
-  transaction.Execute("DELETE FROM databases WHERE name = ?", name);
+  transaction.Execute("DELETE FROM tables WHERE database_name = ?", name);
+  Databases(transaction).Delete(name);
   return Json::object();
 }
 
 }  // namespace
 
 Json LoadDatabase(Transaction& transaction, const Json& request, const char* member) {
-  const std::string name = Lower(RequiredName(request, member));
-  auto row = transaction.Query("SELECT document FROM databases WHERE name = ?", name);
-  if (!row.executeStep()) {
-    throw NotFound("The database {} is not in the catalog", name)
-        .Hint(fmt::format("Create it with: mastic database create {}", name));
-  }
-  return ParseDocument(row.getColumn(0));
+  return Databases(transaction).Get(Lower(RequiredName(request, member)));
 }
 
 std::vector<CatalogOperation> DatabaseOperations() {

@@ -13,11 +13,15 @@ namespace mastic {
 struct CatalogOperation {
   const char* name;
   Json (*run)(Transaction& transaction, const Json& request);
+  /// In place of `run`, where building the documents would take most of the time.
+  std::string (*run_on_text)(Transaction& transaction, std::string_view request) = nullptr;
 };
 
 std::vector<CatalogOperation> DatabaseOperations();
 std::vector<CatalogOperation> TableOperations();
+std::vector<CatalogOperation> TableVersionOperations();
 std::vector<CatalogOperation> PartitionOperations();
+std::vector<CatalogOperation> PartitionIndexOperations();
 std::vector<CatalogOperation> ConnectionOperations();
 
 /// The database that `member` of the request names, or kNotFound.
@@ -30,26 +34,15 @@ struct StoredTable {
 /// The table `name` in the request's DatabaseName, or kNotFound.
 StoredTable LoadTable(Transaction& transaction, const Json& request, const std::string& name);
 
-/// Checks the parts of a table or partition that jobs read, and lower-cases column names.
-void NormalizeDescriptor(Json& document);
+inline StoredTable LoadNamedTable(Transaction& transaction, const Json& request) {
+  return LoadTable(transaction, request, RequiredName(request, "TableName"));
+}
+
+void AddPartitionIndex(Transaction& transaction, const StoredTable& table, const Json& input);
+
+/// Checks the parts of a StorageDescriptor that jobs read, and lower-cases column names.
+void NormalizeDescriptor(Json& descriptor);
 
 inline Json ParseDocument(const SQLite::Column& column) { return Json::parse(column.getText()); }
-double NowSeconds();
-
-/// Runs `run_item` for each item, and lists those that fail for a reason of the caller's making.
-template <typename RunItem, typename Describe>
-Json RunBatch(const Json& items, RunItem run_item, Describe describe) {
-  Json errors = Json::array();
-  for (const Json& item : items) {
-    try {
-      run_item(item);
-    } catch (const Error& error) {
-      Json& entry = errors.emplace_back(describe(item));
-      entry["ErrorDetail"] = {{"ErrorCode", GlueErrorType(error.kind())},
-                              {"ErrorMessage", error.what()}};
-    }
-  }
-  return {{"Errors", std::move(errors)}};
-}
 
 }  // namespace mastic

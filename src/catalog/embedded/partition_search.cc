@@ -1,67 +1,149 @@
 #include "catalog/embedded/partition_search.h"
 
-#include <nlohmann/json.hpp>
-#include <set>
+#include <algorithm>
 
 #include "base/stop.h"
-#include "formats/spark/json_cursor.h"
 
 namespace mastic {
 namespace {
 
-/// Stored keys, which are JSON lists of texts, and a column of each of their values.
-struct Keys {
-  explicit Keys(size_t count) : values(count, MakeColumn(MakeField("", Kind::kString))) {}
+// In a key, a zero byte ends each value; the bytes 0 and 1 are spelt 1 1 and 1 2.
 
-  void Add(std::string_view key) {
-    stored.PushBytes(key);
-    json.StartOnCopy(key);
-    auto column = values.begin();
-    json.ForEachItem([&] { column++->PushBytes(json.String()); });
+std::string Encoded(std::string_view value) {
+  std::string bytes;
+  for (const char c : value) {
+    if (c == 0 || c == 1) bytes += '\1';
+    bytes += c == 0 || c == 1 ? static_cast<char>(c + 1) : c;
+  }
+  return bytes;
+}
+
+std::string Decoded(std::string_view bytes) {
+  std::string value;
+  for (size_t i = 0; i < bytes.size(); ++i)
+    value += bytes[i] == 1 ? static_cast<char>(bytes[++i] - 1) : bytes[i];
+  return value;
+}
+
+/// The start of `key` that holds its first `count` values.
+std::string_view Prefix(std::string_view key, size_t count) {
+  size_t size = 0;
+  while (count-- > 0) size = key.find('\0', size) + 1;
+  return key.substr(0, size);
+}
+
+/// Sorts after every key that starts with `prefix`, as UTF-8 has no byte FF.
+std::string Past(std::string_view prefix) { return std::string(prefix) + '\xFF'; }
+
+class Search {
+ public:
+  Search(Transaction& transaction, int64_t table_id, const PartitionFilter& filter)
+      : filter_(filter),
+        table_id_(table_id),
+        rows_(transaction.Query("SELECT key, descriptor, location, members FROM partitions WHERE "
+                                "table_id = ? AND key > ? ORDER BY key")) {
+    for (size_t key = 0; key < filter.keys().children.size(); ++key) {
+      for (TextRange& range : ranges_.emplace_back(filter.RangesOf(key)))
+        range = {Encoded(range.least), Encoded(range.greatest)};
+    }
   }
 
-  Column stored = MakeColumn(MakeField("", Kind::kString));
-  std::vector<Column> values;
-  JsonCursor json;
+  void Run(const std::string& after, const std::function<bool(const StoredPartition&)>& visit) {
+    Seek(after);
+    if (filter_.passes_all()) {
+      while (rows_.executeStep() && visit(StoredPartition::At(rows_))) continue;
+      return;
+    }
+    for (size_t size = kShortRun; !ended_;) {
+      CheckStop();
+      const std::vector<StoredPartition> chunk = NextChunk(size);
+      for (const int32_t row : filter_.Passing(ValuesOf(chunk), ranges_.size())) {
+        if (!visit(chunk[row])) return;
+      }
+      size = !ended_ && SkipFailingRun(chunk) ? kShortRun : std::min(size * 2, kLargestChunk);
+    }
+  }
+
+ private:
+  /// Reading this many partitions costs about as much as testing whether to skip them.
+  static constexpr size_t kShortRun = 16;
+  static constexpr size_t kLargestChunk = 1024;
+
+  void Seek(const std::string& after) { Transaction::Bind(rows_, table_id_, after); }
+
+  std::vector<StoredPartition> NextChunk(size_t size) {
+    std::vector<StoredPartition> chunk;
+    while (chunk.size() < size && !(ended_ = !rows_.executeStep())) {
+      if (!SkipToRange(rows_.getColumn(0).getString())) chunk.push_back(StoredPartition::At(rows_));
+    }
+    return chunk;
+  }
+
+  /// If one of the key's values is in none of its ranges, seeks the next key that could be.
+  bool SkipToRange(std::string_view key) {
+    size_t start = 0;
+    for (const std::vector<TextRange>& ranges : ranges_) {
+      const std::string_view value = key.substr(start, key.find('\0', start) - start);
+      const auto next = std::ranges::lower_bound(ranges, value, {}, &TextRange::greatest);
+      if (next == ranges.end() || value < next->least) {
+        const std::string parent(key.substr(0, start));
+        Seek(next == ranges.end() ? Past(parent) : parent + next->least);
+        return true;
+      }
+      start += value.size() + 1;
+    }
+    return false;
+  }
+
+  /// If the chunk ends in a run whose shared values fail, seeks the end of that run.
+  bool SkipFailingRun(std::span<const StoredPartition> chunk) {
+    for (size_t count = 1; count < ranges_.size(); ++count) {
+      const std::string_view prefix = Prefix(chunk.back().key, count);
+      if (!chunk[chunk.size() - kShortRun].key.starts_with(prefix)) break;
+      if (!filter_.Passing(ValuesOf(chunk.last(1)), count).empty()) continue;
+      Seek(Past(prefix));
+      return true;
+    }
+    return false;
+  }
+
+  std::vector<Column> ValuesOf(std::span<const StoredPartition> partitions) const {
+    std::vector<Column> columns(ranges_.size(), MakeColumn(MakeField("", Kind::kString)));
+    for (const StoredPartition& partition : partitions) {
+      std::string_view rest = partition.key;
+      for (Column& column : columns) {
+        column.PushBytes(Decoded(rest.substr(0, rest.find('\0'))));
+        rest.remove_prefix(rest.find('\0') + 1);
+      }
+    }
+    return columns;
+  }
+
+  const PartitionFilter& filter_;
+  int64_t table_id_;
+  SQLite::Statement rows_;
+  /// For each key, encoded.
+  std::vector<std::vector<TextRange>> ranges_;
+  bool ended_ = false;
 };
 
 }  // namespace
 
-void VisitPartitions(
-    Transaction& transaction, int64_t table_id, const PartitionFilter& filter,
-    const std::string& after,
-    const std::function<bool(const std::string& key, const LoadPartition& load)>& visit) {
-  constexpr int64_t kKeysAtOnce = 1024;
-  std::set<std::string> starts;
-  for (const auto& prefix : filter.Prefixes()) {
-    const std::string list = Json(prefix).dump(-1, ' ', false, Json::error_handler_t::replace);
-    starts.insert(list.substr(0, list.size() - 1));
-  }
-  auto documents =
-      transaction.Query("SELECT document FROM partitions WHERE table_id = ? AND key = ?");
-  for (const std::string& start : starts) {
-    // What follows a prefix in a key is a quote, a comma or a bracket.
-    auto rows = transaction.Query(
-        "SELECT key FROM partitions WHERE table_id = ? AND key > ? AND key < ? ORDER BY key",
-        table_id, std::max(after, start), start + "~");
-    for (bool more = true; more;) {
-      CheckStop();
-      Keys keys(filter.keys().children.size());
-      while (keys.stored.length < kKeysAtOnce && (more = rows.executeStep()))
-        keys.Add(rows.getColumn(0).getText());
-      for (const int32_t row : filter.Passing(keys.values)) {
-        const std::string key(keys.stored.Bytes(row));
-        const auto load = [&](bool with_columns) {
-          Transaction::Bind(documents, table_id, key).executeStep();
-          Json partition = ParseDocument(documents.getColumn(0));
-          if (!with_columns && partition.contains("StorageDescriptor"))
-            partition["StorageDescriptor"].erase("Columns");
-          return partition;
-        };
-        if (!visit(key, load)) return;
-      }
-    }
-  }
+StoredPartition StoredPartition::At(SQLite::Statement& row) {
+  return {row.getColumn(0).getString(), row.getColumn(1).getInt64(), row.getColumn(2).getString(),
+          row.getColumn(3).getString()};
+}
+
+std::string PartitionKey(const std::vector<std::string>& values) {
+  std::string key;
+  for (const std::string& value : values) key.append(Encoded(value)).push_back('\0');
+  return key;
+}
+
+void VisitPartitions(Transaction& transaction, int64_t table_id, const PartitionFilter& filter,
+                     const std::string& after,
+                     const std::function<bool(const StoredPartition&)>& visit) {
+  Search(transaction, table_id, filter).Run(after, visit);
 }
 
 }  // namespace mastic

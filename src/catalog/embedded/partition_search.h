@@ -1,21 +1,32 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <vector>
 
-#include "catalog/embedded/operations.h"
 #include "eval/partition_filter.h"
+#include "state/home.h"
 
 namespace mastic {
 
-/// Loads the document of the partition that is being visited.
-using LoadPartition = std::function<Json(bool with_columns)>;
+/// A row of the table `partitions`.
+struct StoredPartition {
+  std::string key;
+  int64_t descriptor = 0;
+  std::string location_member;
+  std::string members;
 
-/// Visits, by their stored keys and from the one after `after`, the partitions that pass the
-/// filter, until `visit` gives false. Only the keys' index is read for the others; and where the
-/// filter fixes the first values, only that part of it.
-void VisitPartitions(
-    Transaction& transaction, int64_t table_id, const PartitionFilter& filter,
-    const std::string& after,
-    const std::function<bool(const std::string& key, const LoadPartition& load)>& visit);
+  static StoredPartition At(SQLite::Statement& row);
+};
+
+/// Bytes that sort as the lists of values do.
+std::string PartitionKey(const std::vector<std::string>& values);
+
+/// Visits, in order and from the key after `after`, the partitions that pass the filter, until
+/// `visit` gives false. It jumps over those outside the filter's ranges, and over long runs whose
+/// first values fail.
+void VisitPartitions(Transaction& transaction, int64_t table_id, const PartitionFilter& filter,
+                     const std::string& after,
+                     const std::function<bool(const StoredPartition&)>& visit);
 
 }  // namespace mastic

@@ -1,167 +1,150 @@
-#include <algorithm>
-
 #include "base/hash.h"
-#include "catalog/embedded/operations.h"
-#include "catalog/embedded/partition_search.h"
+#include "base/text.h"
+#include "catalog/embedded/partition_store.h"
 #include "catalog/table_format.h"
 
 namespace mastic {
 namespace {
 
-/// The partitions of the table that a request names.
-class Partitions {
+/// Changes the partitions of the table that a request names. A change that fails does nothing.
+class Partitions : public PartitionStore {
  public:
   Partitions(Transaction& transaction, const Json& request)
-      : transaction_(transaction),
-        table_(LoadTable(transaction, request, RequiredName(request, "TableName"))) {}
+      : PartitionStore(transaction, LoadNamedTable(transaction, request)) {}
 
-  void Create(Json partition) { Insert(std::move(partition), NowSeconds()); }
+  void Create(const PartitionInput& input) {
+    if (!Insert(Prepare(input, now_))) throw Exists(input);
+  }
 
   /// `parent[member]` holds the values.
-  std::optional<Json> Find(const Json& parent, const char* member) {
-    auto row = transaction_.Query("SELECT document FROM partitions WHERE table_id = ? AND key = ?",
-                                  table_.id, KeyOf(parent, member));
-    if (!row.executeStep()) return std::nullopt;
-    return std::optional<Json>(std::in_place, ParseDocument(row.getColumn(0)));
-  }
-
-  Json Get(const Json& parent, const char* member) {
-    auto partition = Find(parent, member);
-    if (!partition) throw NotFound("The partition {} is not in the catalog", KeyOf(parent, member));
-    return std::move(*partition);
-  }
-
-  void Delete(const Json& parent, const char* member) {
-    Get(parent, member);
-    transaction_.Execute("DELETE FROM partitions WHERE table_id = ? AND key = ?", table_.id,
-                         KeyOf(parent, member));
+  StoredPartition Get(const Json& parent, const char* member) {
+    const Json& values = RequiredList(parent, member, kMostKeys);
+    if (auto partition = Find(values)) return std::move(*partition);
+    throw NotFound("The partition {} is not in the catalog", values.dump());
   }
 
   void Update(const Json& change) {
-    const Json old = Get(change, "PartitionValueList");
-    Json partition = RequiredObject(change, "PartitionInput");
-    if (!partition.contains("Values")) partition["Values"] = old["Values"];
-    // A batch goes on after a failure, so nothing may fail once the old row is deleted.
-    NormalizeDescriptor(partition);
-    if (partition["Values"] != old["Values"] && Find(partition, "Values")) throw Exists(partition);
-    Delete(old, "Values");
-    Insert(std::move(partition), old["CreationTime"]);
+    const StoredPartition old = Get(change, "PartitionValueList");
+    Json document = RequiredObject(change, "PartitionInput");
+    document.emplace("Values", change["PartitionValueList"]);
+    const PartitionInput input = CutPartitionInput(document);
+    const StoredPartition changed = Prepare(input, Document(old, false)["CreationTime"]);
+    if (changed.key != old.key && Find(input.values)) throw Exists(input);
+    Delete(old);
+    Insert(changed);
+  }
+
+  Json Done(Json reply = Json::object()) {
+    DropUnusedDescriptors();
+    return reply;
   }
 
  private:
-  static Error Exists(const Json& partition) {
-    return AlreadyExists("The partition {} already exists", partition["Values"].dump());
+  static constexpr size_t kMostKeys = 100;
+
+  static Error Exists(const PartitionInput& input) {
+    return AlreadyExists("The partition {} already exists", Json(input.values).dump());
   }
 
-  void Insert(Json partition, double created) {
-    const std::string key = KeyOf(partition, "Values");
-    NormalizeDescriptor(partition);
-    partition["DatabaseName"] = table_.document["DatabaseName"];
-    partition["TableName"] = table_.document["Name"];
-    partition["CreationTime"] = created;
-    if (transaction_.Execute("INSERT OR IGNORE INTO partitions VALUES (?, ?, ?)", table_.id, key,
-                             partition.dump()) == 0) {
-      throw Exists(partition);
-    }
-  }
-
-  std::string KeyOf(const Json& parent, const char* member) const {
-    const Json& values = RequiredList(parent, member, 100);
-    const size_t key_count = table_.document.value("PartitionKeys", Json::array()).size();
-    if (values.empty() || values.size() != key_count ||
-        !std::ranges::all_of(values, &Json::is_string)) {
-      throw BadInput("{} must hold one text for each of the table's {} partition keys", member,
-                     key_count);
-    }
-    return values.dump();
-  }
-
-  Transaction& transaction_;
-  StoredTable table_;
+  double now_ = NowSeconds();
 };
 
-Json DescribeByValues(const Json& item) {
-  return {
-      {"PartitionValues", item.is_object() ? item.value("Values", Json::array()) : Json::array()}};
-}
-
 Json CreatePartition(Transaction& transaction, const Json& request) {
-  Partitions(transaction, request).Create(RequiredObject(request, "PartitionInput"));
-  return Json::object();
+  Partitions partitions(transaction, request);
+  partitions.Create(CutPartitionInput(RequiredObject(request, "PartitionInput")));
+  return partitions.Done();
 }
 
-Json BatchCreatePartition(Transaction& transaction, const Json& request) {
-  Partitions partitions(transaction, request);
-  return RunBatch(
-      RequiredList(request, "PartitionInputList", 100),
-      [&](const Json& item) { partitions.Create(item); }, DescribeByValues);
+std::string BatchCreatePartition(Transaction& transaction, std::string_view request) {
+  const PartitionBatch batch = CutPartitionBatch(request);
+  Partitions partitions(transaction, batch.request);
+  return JsonText(partitions.Done(RunBatch(
+      batch.inputs, [&](const PartitionInput& input) { partitions.Create(input); },
+      [](const PartitionInput& input) { return Json{{"PartitionValues", input.values}}; })));
 }
 
 Json GetPartition(Transaction& transaction, const Json& request) {
-  return {{"Partition", Partitions(transaction, request).Get(request, "PartitionValues")}};
+  Partitions partitions(transaction, request);
+  return {{"Partition", partitions.Document(partitions.Get(request, "PartitionValues"))}};
 }
 
 Json BatchGetPartition(Transaction& transaction, const Json& request) {
   Partitions partitions(transaction, request);
   Json found = Json::array();
   for (const Json& item : RequiredList(request, "PartitionsToGet", 1000)) {
-    if (auto partition = partitions.Find(item, "Values")) found.push_back(std::move(*partition));
+    if (const auto partition = partitions.Find(item.at("Values")))
+      found.push_back(partitions.Document(*partition));
   }
   return {{"Partitions", std::move(found)}, {"UnprocessedKeys", Json::array()}};
 }
 
-Json GetPartitions(Transaction& transaction, const Json& request) {
+std::string GetPartitions(Transaction& transaction, std::string_view text) {
+  const Json request = ParseRequest(text);
   const Json segment = request.value("Segment", Json::object());
   const int64_t segments = segment.value("TotalSegments", 1);
   const int64_t number = segment.value("SegmentNumber", 0);
   if (segments > 10 || number < 0 || number >= segments)
     throw BadInput("The Segment must be one of at most 10");
-  Page page(request, 1000);
-  const StoredTable table = LoadTable(transaction, request, RequiredName(request, "TableName"));
-  PartitionFilter filter(PartitionKeysOf(table.document));
+  const Page page(request, 1000);
+  std::optional<std::string> last = FromHex(page.after());
+  if (!last) throw BadInput("The NextToken is not from GetPartitions");
+  const bool with_columns = !request.value("ExcludeColumnSchema", false);
+
+  Partitions partitions(transaction, request);
+  PartitionFilter filter(PartitionKeysOf(partitions.table().document));
   filter.AddGlueExpression(request.value("Expression", ""));
-  VisitPartitions(transaction, table.id, filter, page.after(),
-                  [&](const std::string& key, const auto& load) {
-                    return static_cast<int64_t>(HashBytes(key) % segments) != number ||
-                           page.Add(key, load(!request.value("ExcludeColumnSchema", false)));
-                  });
-  return page.Reply("Partitions");
+  std::string reply = R"({"Partitions":[)";
+  size_t count = 0;
+  VisitPartitions(
+      transaction, partitions.table().id, filter, *last, [&](const StoredPartition& partition) {
+        if (segments > 1 && static_cast<int64_t>(HashBytes(partition.key) % segments) != number)
+          return true;
+        if (++count > page.size()) return false;
+        if (count > 1) reply += ',';
+        partitions.AppendText(partition, with_columns, reply);
+        if (count == 1) reply.reserve(std::min<size_t>(reply.size(), 4096) * page.size());
+        *last = partition.key;
+        return true;
+      });
+  reply += count > page.size() ? fmt::format(R"(],"NextToken":"{}"}})", ToHex(*last)) : "]}";
+  return reply;
 }
 
 Json UpdatePartition(Transaction& transaction, const Json& request) {
-  Partitions(transaction, request).Update(request);
-  return Json::object();
+  Partitions partitions(transaction, request);
+  partitions.Update(request);
+  return partitions.Done();
 }
 
 Json BatchUpdatePartition(Transaction& transaction, const Json& request) {
   Partitions partitions(transaction, request);
-  return RunBatch(
+  return partitions.Done(RunBatch(
       RequiredList(request, "Entries", 100), [&](const Json& item) { partitions.Update(item); },
-      [](const Json& item) {
-        return Json{{"PartitionValueList", item.value("PartitionValueList", Json::array())}};
-      });
+      [](const Json& item) { return Picked(item, "PartitionValueList"); }));
 }
 
 Json DeletePartition(Transaction& transaction, const Json& request) {
-  Partitions(transaction, request).Delete(request, "PartitionValues");
-  return Json::object();
+  Partitions partitions(transaction, request);
+  partitions.Delete(partitions.Get(request, "PartitionValues"));
+  return partitions.Done();
 }
 
 Json BatchDeletePartition(Transaction& transaction, const Json& request) {
   Partitions partitions(transaction, request);
-  return RunBatch(
+  return partitions.Done(RunBatch(
       RequiredList(request, "PartitionsToDelete", 25),
-      [&](const Json& item) { partitions.Delete(item, "Values"); }, DescribeByValues);
+      [&](const Json& item) { partitions.Delete(partitions.Get(item, "Values")); },
+      [](const Json& item) { return Json{{"PartitionValues", item.at("Values")}}; }));
 }
 
 }  // namespace
 
 std::vector<CatalogOperation> PartitionOperations() {
   return {{"CreatePartition", CreatePartition},
-          {"BatchCreatePartition", BatchCreatePartition},
+          {"BatchCreatePartition", nullptr, BatchCreatePartition},
           {"GetPartition", GetPartition},
           {"BatchGetPartition", BatchGetPartition},
-          {"GetPartitions", GetPartitions},
+          {"GetPartitions", nullptr, GetPartitions},
           {"UpdatePartition", UpdatePartition},
           {"BatchUpdatePartition", BatchUpdatePartition},
           {"DeletePartition", DeletePartition},

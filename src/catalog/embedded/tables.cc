@@ -11,25 +11,25 @@ void NormalizeColumns(Json& parent, const char* member) {
   RequiredList(parent, member, std::numeric_limits<size_t>::max());
   for (Json& column : parent[member]) {
     column["Name"] = Lower(RequiredName(column, "Name"));
-    if (column.contains("Type") && !column["Type"].is_string())
-      throw BadInput("A column's Type must be text");
-  }
-}
-
-void CheckParameters(const Json& parent) {
-  if (!parent.contains("Parameters")) return;
-  for (const auto& [name, value] : RequiredObject(parent, "Parameters").items()) {
-    if (!value.is_string()) throw BadInput("The parameter {} must be text", name);
+    CheckMembers(column, "Type Comment", "Parameters");
+    if (column.value("Type", "").size() > 131'072)
+      throw BadInput("A column's Type may have at most 131072 characters");
   }
 }
 
 Json TableFrom(Transaction& transaction, const Json& request) {
+  if (request.contains("OpenTableFormatInput") || request.contains("UpdateOpenTableFormatInput"))
+    throw Unsupported("OpenTableFormatInput is not supported")
+        .Hint("Let a client such as PyIceberg write the table's metadata.");
   Json table = RequiredObject(request, "TableInput");
+  CheckMembers(table, "Description Owner TableType ViewOriginalText ViewExpandedText",
+               "Parameters");
+  table["CatalogId"] = kAccountId;
   table["Name"] = Lower(RequiredName(table, "Name"));
   table["DatabaseName"] = LoadDatabase(transaction, request, "DatabaseName")["Name"];
   table["UpdateTime"] = NowSeconds();
   NormalizeColumns(table, "PartitionKeys");
-  NormalizeDescriptor(table);
+  if (table.contains("StorageDescriptor")) NormalizeDescriptor(table["StorageDescriptor"]);
   return table;
 }
 
@@ -44,6 +44,8 @@ Json CreateTable(Transaction& transaction, const Json& request) {
           name, table.dump()) == 0) {
     throw AlreadyExists("The table {}.{} already exists", database, name);
   }
+  for (const Json& index : request.value("PartitionIndexes", Json::array()))
+    AddPartitionIndex(transaction, LoadTable(transaction, request, name), index);
   return Json::object();
 }
 
@@ -86,6 +88,10 @@ Json UpdateTable(Transaction& transaction, const Json& request) {
       transaction.Query("SELECT 1 FROM partitions WHERE table_id = ?", old.id).executeStep()) {
     throw BadInput("The number of partition keys cannot change while the table has partitions");
   }
+  if (!request.value("SkipArchive", false)) {
+    transaction.Execute("INSERT INTO table_versions VALUES (?, ?, ?)", old.id, version,
+                        old.document.dump());
+  }
   table["CreateTime"] = old.document["CreateTime"];
   table["VersionId"] = std::to_string(std::stoll(version) + 1);
   transaction.Execute("UPDATE tables SET document = ? WHERE id = ?", table.dump(), old.id);
@@ -123,15 +129,11 @@ StoredTable LoadTable(Transaction& transaction, const Json& request, const std::
   return {row.getColumn(0), ParseDocument(row.getColumn(1))};
 }
 
-void NormalizeDescriptor(Json& document) {
-  CheckParameters(document);
-  if (!document.contains("StorageDescriptor")) return;
-  CheckParameters(RequiredObject(document, "StorageDescriptor"));
-  Json& descriptor = document["StorageDescriptor"];
+void NormalizeDescriptor(Json& descriptor) {
+  CheckMembers(descriptor, "Location InputFormat OutputFormat", "Parameters");
   NormalizeColumns(descriptor, "Columns");
-  if (descriptor.contains("SerdeInfo")) CheckParameters(RequiredObject(descriptor, "SerdeInfo"));
-  if (descriptor.contains("Location") && !descriptor["Location"].is_string())
-    throw BadInput("Location must be text");
+  if (descriptor.contains("SerdeInfo"))
+    CheckMembers(descriptor["SerdeInfo"], "Name SerializationLibrary", "Parameters");
 }
 
 std::vector<CatalogOperation> TableOperations() {

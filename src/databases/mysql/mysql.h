@@ -6,6 +6,7 @@
 
 namespace mastic {
 
+std::vector<std::vector<std::string>> MyListTables(const DatabaseAddress& address);
 bool MyHasTable(const DatabaseAddress& address, const std::string& table);
 std::unique_ptr<TableSnapshot> OpenMySnapshot(const TableRequest& request);
 std::unique_ptr<TableLoad> StartMyLoad(const LoadSettings& settings, const Field& schema);

@@ -6,11 +6,10 @@
 
 #include "base/text.h"
 #include "databases/mysql/mysql.h"
+#include "databases/mysql/tables.h"
 
 namespace mastic {
 namespace {
-
-constexpr const char* kMarkerTable = "mastic_writes";
 
 std::string TableOf(const Json& identity) {
   return MyTable{identity.at("database"), kMarkerTable}.Quoted();

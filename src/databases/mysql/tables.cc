@@ -71,4 +71,11 @@ bool MyHasTable(const DatabaseAddress& address, const std::string& table) {
   return FindMyTable(connection, table).exists;
 }
 
+MyRows MyListTables(const DatabaseAddress& address) {
+  return MyConnection(address).Query(
+      "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() AND "
+      "table_name <> " +
+      MyLiteral(kMarkerTable) + " ORDER BY 1");
+}
+
 }  // namespace mastic

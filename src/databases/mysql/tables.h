@@ -9,6 +9,9 @@
 
 namespace mastic {
 
+/// Where each load leaves a row, by which its outcome can be told.
+inline constexpr const char* kMarkerTable = "mastic_writes";
+
 /// A table or view, which need not exist.
 struct MyTable {
   std::string database;

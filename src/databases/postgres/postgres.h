@@ -6,6 +6,7 @@
 
 namespace mastic {
 
+std::vector<std::vector<std::string>> PgListTables(const DatabaseAddress& address);
 bool PgHasTable(const DatabaseAddress& address, const std::string& table);
 std::unique_ptr<TableSnapshot> OpenPgSnapshot(const TableRequest& request);
 std::unique_ptr<TableLoad> StartPgLoad(const LoadSettings& settings, const Field& schema);

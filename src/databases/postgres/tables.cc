@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "databases/postgres/postgres.h"
 
 namespace mastic {
 namespace {
@@ -138,6 +139,14 @@ std::vector<std::string> PrimaryKeyOf(PgConnection& connection, const PgTable& t
     names.push_back(row[0]);
   }
   return names;
+}
+
+PgRows PgListTables(const DatabaseAddress& address) {
+  return PgConnection(address).Query(
+      "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE "
+      "relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition AND nspname !~ "
+      "'^(pg_|information_schema$)' AND has_schema_privilege(n.oid, 'USAGE') AND "
+      "has_table_privilege(c.oid, 'SELECT') ORDER BY 1, 2");
 }
 
 }  // namespace mastic

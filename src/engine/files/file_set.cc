@@ -69,12 +69,7 @@ FileSet::FileSet(Session& session, std::vector<Location> locations, FileSetOptio
       session.report.Note(fmt::format("There are no files at {}.", uri));
     }
     for (ObjectInfo& object : listings[i].objects) {
-      const std::string_view below =
-          std::string_view(object.uri).substr(std::min(uri.size() + 1, object.uri.size()));
-      if (std::ranges::any_of(options_.exclusions, [&](const Glob& glob) {
-            return glob.Matches(object.uri) || (!below.empty() && glob.Matches(below));
-          }))
-        continue;
+      if (IsExcluded(options_.exclusions, object.uri, uri.size())) continue;
       if (IsOfStorageClass(object, options_.excluded_classes) ||
           (!locations_[i].listed && session.purges->Hides(object.uri, options_.purges_seen)))
         continue;

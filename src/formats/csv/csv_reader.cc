@@ -206,8 +206,9 @@ class CsvLayout : public TextLayout {
   }
 
   bool NameCatalogColumns(const std::vector<std::string>& names) const {
+    std::set<int> places = {-1};
     return std::ranges::all_of(names, [&](const std::string& name) {
-      return FindIgnoringCase(settings_.catalog_columns, Trim(name)) >= 0;
+      return places.insert(FindIgnoringCase(settings_.catalog_columns, Trim(name))).second;
     });
   }
 

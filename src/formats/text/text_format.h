@@ -96,4 +96,7 @@ class TextFormat : public ReadFormat {
   virtual std::unique_ptr<TextLayout> ReadLayout(const TextSpan& head) const = 0;
 };
 
+/// Throws if the file that starts with `head` is plainly not text in UTF-8.
+void RefuseOtherEncodings(std::string_view head, const std::string& uri);
+
 }  // namespace mastic

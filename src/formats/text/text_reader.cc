@@ -219,7 +219,7 @@ class TextReader : public ObjectReader {
 
   /// Moves a window at the start of the file past any byte-order mark and header.
   std::shared_ptr<const TextLayout> ReadLayout(TextWindow& window) const {
-    RefuseOtherEncodings(window.view());
+    RefuseOtherEncodings(window.view(), object_.uri);
     if (window.view().starts_with("\xEF\xBB\xBF")) window.Advance(window.begin() + 3);
     while (true) {
       try {
@@ -233,23 +233,6 @@ class TextReader : public ObjectReader {
         }
         window.Fill(window.view().size() * 2);
       }
-    }
-  }
-
-  void RefuseOtherEncodings(std::string_view head) const {
-    if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
-      throw BadInput("The file is saved as UTF-16").At(object_.uri).Hint("Save it as UTF-8.");
-    }
-    for (const auto& [mark, format] : {std::pair("PAR1\x15", "Parquet"), {"Obj\x01", "Avro"}}) {
-      if (head.starts_with(mark))
-        throw BadInput("This is a file of the format {}", format)
-            .At(object_.uri)
-            .Hint(fmt::format("Read it with format=\"{}\".", Lower(format)));
-    }
-    if (head.starts_with("PK\x03\x04")) {
-      throw Unsupported("Zip archives and Excel workbooks are not supported")
-          .At(object_.uri)
-          .Hint("Unpack it, or save it as text.");
     }
   }
 
@@ -270,6 +253,23 @@ class TextReader : public ObjectReader {
 
 std::unique_ptr<ObjectReader> TextFormat::Open(Store& store, ObjectInfo object) const {
   return std::make_unique<TextReader>(*this, store, std::move(object));
+}
+
+void RefuseOtherEncodings(std::string_view head, const std::string& uri) {
+  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
+    throw BadInput("The file is saved as UTF-16").At(uri).Hint("Save it as UTF-8.");
+  }
+  for (const auto& [mark, format] : {std::pair("PAR1\x15", "Parquet"), {"Obj\x01", "Avro"}}) {
+    if (head.starts_with(mark))
+      throw BadInput("This is a file of the format {}", format)
+          .At(uri)
+          .Hint(fmt::format("Read it with format=\"{}\".", Lower(format)));
+  }
+  if (head.starts_with("PK\x03\x04")) {
+    throw Unsupported("Zip archives and Excel workbooks are not supported")
+        .At(uri)
+        .Hint("Unpack it, or save it as text.");
+  }
 }
 
 }  // namespace mastic

@@ -89,8 +89,13 @@ std::string DefaultLocation(SqlContext& context, const TableId& id) {
                            .value_or(Json::object())
                            .value("LocationUri", "");
   if (folder.empty()) {
-    folder = context.Get("spark.sql.warehouse.dir")
-                 .value_or(context.session().workspace.home.path() + "/warehouse");
+    const std::optional<std::string> warehouse = context.Get("spark.sql.warehouse.dir");
+    if (!warehouse && context.catalog().remote()) {
+      throw BadQuery("The table {} needs a location that the catalog's other users can read",
+                     id.Text())
+          .Hint("Give it one, or give its database a LocationUri.");
+    }
+    folder = warehouse.value_or(context.session().workspace.settings.warehouse());
     folder = NormalUri(folder) + "/" + id.database + ".db";
   }
   return NormalUri(folder) + "/" + id.name;

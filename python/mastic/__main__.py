@@ -1,0 +1,3 @@
+from mastic.launcher import main
+
+main()
