@@ -282,6 +282,23 @@ def test_a_table_made_by_hand_keeps_its_types(world, lake, crawl):
     assert world.query("SELECT day FROM db.t") == [{"day": 1}]
 
 
+@pytest.mark.parametrize(
+    ("marker", "name"),
+    [
+        ("_delta_log/_last_checkpoint", "Delta Lake"),
+        (".hoodie/hoodie.properties", "Hudi"),
+        ("metadata/v1.metadata.json", "Iceberg"),
+    ],
+)
+def test_a_lake_format_is_not_taken_for_plain_files(world, lake, crawl, marker, name):
+    lake.put_rows("t/lake/day=1/a.parquet", USERS)
+    lake.put(f"t/lake/{marker}", "{}")
+    lake.put_rows("t/plain/a.parquet", ORDERS)
+    for _ in range(2):
+        crawl(fails=f"t/lake: The lake format {name} is not supported")
+    assert [len(world.query(f"SELECT * FROM db.{table}")) for table in tables(world)] == [1]
+
+
 def test_a_sample(world, lake, crawl):
     for number in range(6):
         lake.put_rows(f"t/day={number % 2}/{number}.json", numbered(number, number))

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
-#include <random>
+#include <system_error>
 
 namespace mastic {
 namespace {
@@ -111,11 +112,10 @@ std::string Counted(int64_t count, std::string_view noun) {
 }
 
 std::string RandomHex(size_t digits) {
-  std::random_device device;
-  std::string hex;
-  while (hex.size() < digits) hex += fmt::format("{:08x}", device());
-  hex.resize(digits);
-  return hex;
+  std::string bytes((digits + 1) / 2, '\0');
+  if (getentropy(bytes.data(), bytes.size()) != 0)
+    throw std::system_error(errno, std::generic_category());
+  return Lower(ToHex(bytes)).substr(0, digits);
 }
 
 std::string Environment(const char* name) {

@@ -50,6 +50,7 @@ void Crawl(Home& home, Storage& storage, Catalog& catalog, const Resources& reso
       Survey survey = SurveyFiles(home, storage, resources, target, spec.hints);
       report.files += std::ssize(survey.files);
       report.files_read += survey.files_read;
+      findings.faults = survey.faults;
       FindFileTables(survey, spec, target, registrar.known_places(), findings);
     } else {
       FindDatabaseTables(catalog, target, findings);

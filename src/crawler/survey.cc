@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "base/stop.h"
+#include "crawler/lake_formats.h"
 #include "frame/type_names.h"
 #include "state/request.h"
 #include "storage/glob.h"
@@ -117,19 +118,45 @@ std::vector<ObjectInfo> ListTarget(Store& store, const CrawlTarget& target) {
   return objects;
 }
 
+/// Returns a fault for each. Their files are never remembered, so only new files need a look.
+std::vector<std::string> LeaveOutLakeTables(Store& store, size_t threads,
+                                            std::vector<ObjectInfo>& objects,
+                                            std::vector<Remembered>& entries) {
+  std::vector<std::string_view> fresh;
+  for (size_t i = 0; i < objects.size(); ++i) {
+    if (entries[i].facts < 0) fresh.push_back(objects[i].uri);
+  }
+  std::vector<std::string> faults;
+  for (const auto& [folder, format] : FindLakeTables(store, fresh, threads)) {
+    faults.push_back(fmt::format("{}: The lake format {} is not supported", folder, format));
+    // A zero is the character after a slash.
+    const auto first =
+        std::ranges::lower_bound(objects, folder + "/", {}, &ObjectInfo::uri) - objects.begin();
+    const auto end =
+        std::ranges::lower_bound(objects, folder + "0", {}, &ObjectInfo::uri) - objects.begin();
+    objects.erase(objects.begin() + first, objects.begin() + end);
+    entries.erase(entries.begin() + first, entries.begin() + end);
+  }
+  return faults;
+}
+
 }  // namespace
 
 Survey SurveyFiles(Home& home, Storage& storage, const Resources& resources,
                    const CrawlTarget& target, const FormatHints& hints) {
   Store& store = storage.For(target.path);
-  const std::vector<ObjectInfo> objects = ListTarget(store, target);
-  Survey survey{std::vector<SurveyedFile>(objects.size())};
+  const size_t threads = store.remote() ? resources.request_threads() : resources.threads;
+  std::vector<ObjectInfo> objects = ListTarget(store, target);
+  Survey survey;
   FactsList list(survey.facts);
   std::vector<Remembered> entries;
   entries.reserve(objects.size());
   for (const ObjectInfo& object : objects) entries.push_back({IdentityOf(object), -1, -1});
   const std::string settings = fmt::format("{}{}", kRulesVersion, hints.Text());
   const size_t known = Recall(home, target.path, settings, entries, list);
+
+  survey.faults = LeaveOutLakeTables(store, threads, objects, entries);
+  survey.files.resize(objects.size());
 
   std::vector<size_t> unread;
   std::unordered_map<std::string_view, int64_t> sampled;
@@ -138,21 +165,18 @@ Survey SurveyFiles(Home& home, Storage& storage, const Resources& resources,
                            ++sampled[FolderOf(objects[i].uri)] <= target.sample_size;
     if (is_wanted && entries[i].facts < 0) unread.push_back(i);
   }
-  ParallelFor(
-      unread.size(), store.remote() ? resources.request_threads() : resources.threads,
-      [&](size_t turn) {
-        const size_t i = unread[turn];
-        try {
-          CheckStop();
-          ExaminedFile file = Examine(store, objects[i], hints);
-          entries[i].facts = list.PlaceOf(std::move(file.facts));
-          entries[i].rows = file.rows;
-        } catch (const Error& error) {
-          if (error.kind() != ErrorKind::kBadInput && error.kind() != ErrorKind::kUnsupported)
-            throw;
-          survey.files[i].fault = (error.has_place() ? error : error.At(objects[i].uri)).what();
-        }
-      });
+  ParallelFor(unread.size(), threads, [&](size_t turn) {
+    const size_t i = unread[turn];
+    try {
+      CheckStop();
+      ExaminedFile file = Examine(store, objects[i], hints);
+      entries[i].facts = list.PlaceOf(std::move(file.facts));
+      entries[i].rows = file.rows;
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kBadInput && error.kind() != ErrorKind::kUnsupported) throw;
+      survey.files[i].fault = (error.has_place() ? error : error.At(objects[i].uri)).what();
+    }
+  });
   survey.files_read = std::ssize(unread);
 
   std::unordered_map<std::string_view, const FileFacts*> last_in_folder;

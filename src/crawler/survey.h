@@ -26,6 +26,8 @@ struct Survey {
   /// What the files point to.
   std::deque<FileFacts> facts;
   int64_t files_read = 0;
+  /// About folders that were left out whole.
+  std::vector<std::string> faults;
 };
 
 /// Reads only the files that are new or changed since the last survey of this path, which `home`

@@ -152,21 +152,24 @@ std::vector<TextRange> PartitionFilter::RangesOf(size_t key) const {
   return ranges;
 }
 
-std::vector<int32_t> PartitionFilter::Passing(const std::vector<Column>& values,
-                                              size_t key_count) const {
+PartitionFilter PartitionFilter::OnKey(size_t key) const {
+  PartitionFilter narrowed(MakeSchema({keys_.children[key]}));
+  for (const Test& test : tests_) {
+    const auto is_key = [&](const Term* column) { return column->column == test.ids[key]; };
+    if (key < test.ids.size() && std::ranges::all_of(test.term->columns, is_key))
+      narrowed.tests_.push_back({test.term, {test.ids[key]}, test.keeps_null_text});
+  }
+  return narrowed;
+}
+
+std::vector<int32_t> PartitionFilter::Passing(const std::vector<Column>& values) const {
   std::vector<int32_t> passing(values.empty() ? 0 : values[0].length);
   std::iota(passing.begin(), passing.end(), 0);
   for (const Test& test : tests_) {
-    const auto key_of = [&](const Term* column) -> size_t {
-      return std::ranges::find(test.ids, column->column) - test.ids.begin();
-    };
-    if (std::ranges::any_of(test.term->columns,
-                            [&](const Term* column) { return key_of(column) >= key_count; }))
-      continue;
     Tally unused;
     Rows rows(std::ssize(passing), unused);
     for (const Term* column : test.term->columns) {
-      const size_t key = key_of(column);
+      const auto key = std::ranges::find(test.ids, column->column) - test.ids.begin();
       std::vector<int32_t> picks = passing;
       for (int32_t& pick : picks)
         pick = values[key].Bytes(pick) == kNullPartition && !test.keeps_null_text ? -1 : pick;

@@ -43,8 +43,10 @@ class PartitionFilter {
   /// Sorted ranges, apart from one another, that hold this key's text in every partition that
   /// passes.
   std::vector<TextRange> RangesOf(size_t key) const;
-  /// The rows, of a string column for each key, that pass the tests on the first `key_count` keys.
-  std::vector<int32_t> Passing(const std::vector<Column>& values, size_t key_count) const;
+  /// The rows that pass, of a string column for each key.
+  std::vector<int32_t> Passing(const std::vector<Column>& values) const;
+  /// The filter with just the tests that need no other key, on a table that has no other.
+  PartitionFilter OnKey(size_t key) const;
 
  private:
   struct Test {

@@ -1,23 +1,11 @@
 #include "server/access_key.h"
 
 #include <fcntl.h>
-#include <openssl/rand.h>
 #include <re2/re2.h>
 
 #include "base/text.h"
 
 namespace mastic {
-namespace {
-
-std::string SecretDigits(size_t count) {
-  std::string bytes(count / 2, '\0');
-  if (RAND_priv_bytes(reinterpret_cast<unsigned char*>(bytes.data()),
-                      static_cast<int>(bytes.size())) != 1)
-    throw IoError("Cannot make a random key");
-  return ToHex(bytes);
-}
-
-}  // namespace
 
 AccessKey AccessKey::Load(const Home& home) {
   AccessKey key{Environment("MASTIC_ACCESS_KEY_ID"), Environment("MASTIC_SECRET_ACCESS_KEY")};
@@ -30,7 +18,7 @@ AccessKey AccessKey::Load(const Home& home) {
   text.resize(file.ReadAt(0, text.data(), text.size()));
   if (text.empty()) {
     text = fmt::format("[default]\naws_access_key_id = MASTIC{}\naws_secret_access_key = {}\n",
-                       SecretDigits(14), SecretDigits(40));
+                       Upper(RandomHex(14)), RandomHex(40));
     file.Write(text);
     file.Sync();
   }

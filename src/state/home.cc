@@ -78,10 +78,18 @@ bool Home::IsLocked(std::string_view name) const {
   return lock.l_type != F_UNLCK;
 }
 
-Transaction::Transaction(Home& home, Mode mode) : lock_(home.mutex_), database_(*home.database_) {
+Transaction::Transaction(Home& home, Mode mode)
+    : lock_(home.mutex_), home_(home), database_(*home.database_) {
   if (mode != kRead)
     database_.exec(mode == kWrite ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
-  database_.exec(mode == kRead ? "BEGIN" : "BEGIN IMMEDIATE");
+  Execute(mode == kRead ? "BEGIN" : "BEGIN IMMEDIATE");
+}
+
+Transaction::Borrowed Transaction::Prepared(const char* sql) {
+  auto found = home_.prepared_.find(std::string_view(sql));
+  if (found == home_.prepared_.end())
+    found = home_.prepared_.try_emplace(sql, database_, sql).first;
+  return {&found->second, [](SQLite::Statement* statement) { statement->tryReset(); }};
 }
 
 Transaction::~Transaction() {
@@ -90,7 +98,7 @@ Transaction::~Transaction() {
 
 void Transaction::Commit() {
   try {
-    database_.exec("COMMIT");
+    Execute("COMMIT");
   } catch (const SQLite::Exception& error) {
     throw IoError("Cannot write to {}: {}", database_.getFilename(), error.what());
   }

@@ -4,6 +4,7 @@
 #include <SQLiteCpp/Statement.h>
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -36,6 +37,8 @@ class Home {
   std::string path_;
   std::mutex mutex_;
   std::unique_ptr<SQLite::Database> database_;
+  /// By their SQL. Preparing a short statement costs several times as much as running it.
+  std::map<std::string, SQLite::Statement, std::less<>> prepared_;
 };
 
 /// One transaction on the home's database, rolled back unless committed. A thread may have only
@@ -64,14 +67,15 @@ class Transaction {
   /// Returns how many rows changed.
   template <typename... Args>
   int Execute(const char* sql, const Args&... args) {
-    return Query(sql, args...).exec();
+    const Borrowed statement = Prepared(sql);
+    return Bind(*statement, args...).exec();
   }
   /// The first cell of the result; zero or empty if there is none.
   template <typename T = int64_t, typename... Args>
   T Value(const char* sql, const Args&... args) {
-    SQLite::Statement statement = Query(sql, args...);
-    if (!statement.executeStep()) return {};
-    T value = statement.getColumn(0);
+    const Borrowed statement = Prepared(sql);
+    if (!Bind(*statement, args...).executeStep()) return {};
+    T value = statement->getColumn(0);
     return value;
   }
   /// Returns the new row's ID.
@@ -83,7 +87,7 @@ class Transaction {
   /// Readies a statement for another run with new parameters.
   template <typename... Args>
   static SQLite::Statement& Bind(SQLite::Statement& statement, const Args&... args) {
-    statement.reset();
+    statement.tryReset();
     [[maybe_unused]] int index = 0;
     (statement.bind(++index, args), ...);
     return statement;
@@ -92,7 +96,12 @@ class Transaction {
   void Commit();
 
  private:
+  /// Resets its statement when it goes.
+  using Borrowed = std::unique_ptr<SQLite::Statement, void (*)(SQLite::Statement*)>;
+  Borrowed Prepared(const char* sql);
+
   std::scoped_lock<std::mutex> lock_;
+  Home& home_;
   SQLite::Database& database_;
   bool committed_ = false;
 };

@@ -44,6 +44,13 @@ CREATE TABLE partitions (
   members TEXT NOT NULL,
   PRIMARY KEY (table_id, key)) WITHOUT ROWID;
 
+-- The texts that each key has had, by its place.
+CREATE TABLE partition_values (
+  table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+  place INTEGER NOT NULL,
+  value TEXT NOT NULL,
+  PRIMARY KEY (table_id, place, value)) WITHOUT ROWID;
+
 -- What crawls have found in files, in bundles by the path that was crawled.
 CREATE TABLE surveys (
   path TEXT NOT NULL,

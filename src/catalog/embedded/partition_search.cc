@@ -25,15 +25,32 @@ std::string Decoded(std::string_view bytes) {
   return value;
 }
 
-/// The start of `key` that holds its first `count` values.
-std::string_view Prefix(std::string_view key, size_t count) {
-  size_t size = 0;
-  while (count-- > 0) size = key.find('\0', size) + 1;
-  return key.substr(0, size);
-}
-
 /// Sorts after every key that starts with `prefix`, as UTF-8 has no byte FF.
 std::string Past(std::string_view prefix) { return std::string(prefix) + '\xFF'; }
+
+/// Where one key's text can be. Tests that say nothing of texts, such as those of numbers, are
+/// tried on each text that the key has had, unless there are too many.
+std::vector<TextRange> NarrowedRanges(Transaction& transaction, int64_t table_id,
+                                      const PartitionFilter& filter, size_t key) {
+  constexpr int64_t kMostTexts = 100'000;
+  std::vector<TextRange> ranges = filter.RangesOf(key);
+  const PartitionFilter own_tests = filter.OnKey(key);
+  if (own_tests.passes_all() || ranges.size() != 1 || !ranges[0].least.empty() ||
+      ranges[0].greatest != TextRange().greatest)
+    return ranges;
+  std::vector<Column> texts = {MakeColumn(MakeField("", Kind::kString))};
+  auto rows = transaction.Query(
+      "SELECT value FROM partition_values WHERE table_id = ? AND place = ? ORDER BY value LIMIT ?",
+      table_id, static_cast<int64_t>(key), kMostTexts);
+  while (rows.executeStep()) texts[0].PushBytes(rows.getColumn(0).getString());
+  if (texts[0].length == kMostTexts) return ranges;
+  ranges.clear();
+  for (const int32_t row : own_tests.Passing(texts)) {
+    const std::string text(texts[0].Bytes(row));
+    ranges.push_back({text, text});
+  }
+  return ranges;
+}
 
 class Search {
  public:
@@ -43,7 +60,8 @@ class Search {
         rows_(transaction.Query("SELECT key, descriptor, location, members FROM partitions WHERE "
                                 "table_id = ? AND key > ? ORDER BY key")) {
     for (size_t key = 0; key < filter.keys().children.size(); ++key) {
-      for (TextRange& range : ranges_.emplace_back(filter.RangesOf(key)))
+      for (TextRange& range :
+           ranges_.emplace_back(NarrowedRanges(transaction, table_id, filter, key)))
         range = {Encoded(range.least), Encoded(range.greatest)};
     }
   }
@@ -54,26 +72,24 @@ class Search {
       while (rows_.executeStep() && visit(StoredPartition::At(rows_))) continue;
       return;
     }
-    for (size_t size = kShortRun; !ended_;) {
+    ended_ = std::ranges::any_of(ranges_, &std::vector<TextRange>::empty);
+    while (!ended_) {
       CheckStop();
-      const std::vector<StoredPartition> chunk = NextChunk(size);
-      for (const int32_t row : filter_.Passing(ValuesOf(chunk), ranges_.size())) {
+      const std::vector<StoredPartition> chunk = NextChunk();
+      for (const int32_t row : filter_.Passing(ValuesOf(chunk))) {
         if (!visit(chunk[row])) return;
       }
-      size = !ended_ && SkipFailingRun(chunk) ? kShortRun : std::min(size * 2, kLargestChunk);
     }
   }
 
  private:
-  /// Reading this many partitions costs about as much as testing whether to skip them.
-  static constexpr size_t kShortRun = 16;
-  static constexpr size_t kLargestChunk = 1024;
+  static constexpr size_t kChunkSize = 256;
 
   void Seek(const std::string& after) { Transaction::Bind(rows_, table_id_, after); }
 
-  std::vector<StoredPartition> NextChunk(size_t size) {
+  std::vector<StoredPartition> NextChunk() {
     std::vector<StoredPartition> chunk;
-    while (chunk.size() < size && !(ended_ = !rows_.executeStep())) {
+    while (chunk.size() < kChunkSize && !(ended_ = !rows_.executeStep())) {
       if (!SkipToRange(rows_.getColumn(0).getString())) chunk.push_back(StoredPartition::At(rows_));
     }
     return chunk;
@@ -91,18 +107,6 @@ class Search {
         return true;
       }
       start += value.size() + 1;
-    }
-    return false;
-  }
-
-  /// If the chunk ends in a run whose shared values fail, seeks the end of that run.
-  bool SkipFailingRun(std::span<const StoredPartition> chunk) {
-    for (size_t count = 1; count < ranges_.size(); ++count) {
-      const std::string_view prefix = Prefix(chunk.back().key, count);
-      if (!chunk[chunk.size() - kShortRun].key.starts_with(prefix)) break;
-      if (!filter_.Passing(ValuesOf(chunk.last(1)), count).empty()) continue;
-      Seek(Past(prefix));
-      return true;
     }
     return false;
   }

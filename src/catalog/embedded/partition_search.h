@@ -23,8 +23,7 @@ struct StoredPartition {
 std::string PartitionKey(const std::vector<std::string>& values);
 
 /// Visits, in order and from the key after `after`, the partitions that pass the filter, until
-/// `visit` gives false. It jumps over those outside the filter's ranges, and over long runs whose
-/// first values fail.
+/// `visit` gives false. It jumps over those that a test on one key rules out.
 void VisitPartitions(Transaction& transaction, int64_t table_id, const PartitionFilter& filter,
                      const std::string& after,
                      const std::function<bool(const StoredPartition&)>& visit);

@@ -17,10 +17,8 @@ PartitionStore::PartitionStore(Transaction& transaction, StoredTable table)
       table_(std::move(table)),
       key_count_(table_.document.value("PartitionKeys", Json::array()).size()),
       opening_(fmt::format(R"({{"DatabaseName":{},"TableName":{})",
-                           table_.document["DatabaseName"].dump(), table_.document["Name"].dump())),
-      insert_(transaction.Query("INSERT OR IGNORE INTO partitions VALUES (?, ?, ?, ?, ?)")),
-      find_(transaction.Query("SELECT key, descriptor, location, members FROM partitions WHERE "
-                              "table_id = ? AND key = ?")) {}
+                           table_.document["DatabaseName"].dump(),
+                           table_.document["Name"].dump())) {}
 
 std::string PartitionStore::CheckedKey(const std::vector<std::string>& values) const {
   if (values.empty() || values.size() != key_count_)
@@ -53,22 +51,29 @@ int64_t PartitionStore::DescriptorId(const std::string& members) {
 }
 
 StoredPartition PartitionStore::Prepare(const PartitionInput& input, double created) {
-  return {CheckedKey(input.values),
-          input.has_descriptor ? DescriptorId(input.descriptor_members) : 0, input.location_member,
-          fmt::format(R"({},"CreationTime":{})", input.members, created)};
+  std::string key = CheckedKey(input.values);
+  new_values_.resize(key_count_);
+  for (size_t place = 0; place < key_count_; ++place)
+    new_values_[place].insert(input.values[place]);
+  return {std::move(key), input.has_descriptor ? DescriptorId(input.descriptor_members) : 0,
+          input.location_member, fmt::format(R"({},"CreationTime":{})", input.members, created)};
 }
 
 bool PartitionStore::Insert(const StoredPartition& partition) {
-  const int added = Transaction::Bind(insert_, table_.id, partition.key, partition.descriptor,
-                                      partition.location_member, partition.members)
-                        .exec();
+  const int added = transaction_.Execute("INSERT OR IGNORE INTO partitions VALUES (?, ?, ?, ?, ?)",
+                                         table_.id, partition.key, partition.descriptor,
+                                         partition.location_member, partition.members);
   added_uses_[partition.descriptor] += added;
   return added > 0;
 }
 
 std::optional<StoredPartition> PartitionStore::Find(const std::vector<std::string>& values) {
-  if (!Transaction::Bind(find_, table_.id, CheckedKey(values)).executeStep()) return std::nullopt;
-  return StoredPartition::At(find_);
+  if (!find_)
+    find_.emplace(
+        transaction_.Query("SELECT key, descriptor, location, members FROM partitions WHERE "
+                           "table_id = ? AND key = ?"));
+  if (!Transaction::Bind(*find_, table_.id, CheckedKey(values)).executeStep()) return std::nullopt;
+  return StoredPartition::At(*find_);
 }
 
 void PartitionStore::Delete(const StoredPartition& partition) {
@@ -76,7 +81,12 @@ void PartitionStore::Delete(const StoredPartition& partition) {
       "DELETE FROM partitions WHERE table_id = ? AND key = ?", table_.id, partition.key);
 }
 
-void PartitionStore::DropUnusedDescriptors() {
+void PartitionStore::Finish() {
+  for (size_t place = 0; place < new_values_.size(); ++place) {
+    for (const std::string& value : new_values_[place])
+      transaction_.Execute("INSERT OR IGNORE INTO partition_values VALUES (?, ?, ?)", table_.id,
+                           static_cast<int64_t>(place), value);
+  }
   for (const auto& [id, added] : added_uses_) {
     transaction_.Execute("UPDATE descriptors SET uses = uses + ? WHERE id = ?", added, id);
     if (added <= 0) transaction_.Execute("DELETE FROM descriptors WHERE id = ? AND uses = 0", id);

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "catalog/embedded/operations.h"
 #include "catalog/embedded/partition_input.h"
@@ -24,7 +25,7 @@ class PartitionStore {
   std::optional<StoredPartition> Find(const std::vector<std::string>& values);
   void Delete(const StoredPartition& partition);
   /// Call once after all changes.
-  void DropUnusedDescriptors();
+  void Finish();
 
   /// Appends its Glue document.
   void AppendText(const StoredPartition& partition, bool with_columns, std::string& out);
@@ -44,13 +45,14 @@ class PartitionStore {
   size_t key_count_;
   /// The start of each document.
   std::string opening_;
-  SQLite::Statement insert_;
-  SQLite::Statement find_;
+  std::optional<SQLite::Statement> find_;
   /// By their members as they were given.
   std::unordered_map<std::string, int64_t> descriptor_ids_;
   std::unordered_map<int64_t, Descriptor> descriptors_;
   /// By descriptor, how its count of partitions has changed.
   std::map<int64_t, int64_t> added_uses_;
+  /// For each key, those of the partitions that were prepared.
+  std::vector<std::unordered_set<std::string>> new_values_;
 };
 
 }  // namespace mastic

@@ -35,7 +35,7 @@ class Partitions : public PartitionStore {
   }
 
   Json Done(Json reply = Json::object()) {
-    DropUnusedDescriptors();
+    Finish();
     return reply;
   }
 

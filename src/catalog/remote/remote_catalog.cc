@@ -81,8 +81,7 @@ class RemoteCatalog : public Catalog {
         values[key].PushBytes(partition["Values"][key].get<std::string>());
     }
     std::vector<Json> partitions;
-    for (const int32_t row : filter.Passing(values, values.size()))
-      partitions.push_back(std::move(listed[row]));
+    for (const int32_t row : filter.Passing(values)) partitions.push_back(std::move(listed[row]));
     return partitions;
   }
 

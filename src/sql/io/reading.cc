@@ -59,7 +59,7 @@ class FileTable : public Table {
       for (const FileListing::Folder& folder : listing_.folders) {
         for (size_t i = 0; i < values.size(); ++i) values[i].PushBytes(folder.values[i]);
       }
-      folders = filter.Passing(values, values.size());
+      folders = filter.Passing(values);
     }
     // One source for the same files, so that the report counts them once.
     const std::scoped_lock lock(mutex_);
