@@ -43,7 +43,7 @@ def test_statements_and_their_results(lake, server):
         "ResultConfiguration": {"OutputLocation": lake.uri("results")},
         "QueryExecutionContext": {"Database": "db"},
     }
-    assert ask(athena, "CREATE DATABASE db")["StatementType"] == "DDL"
+    assert ask(athena, "CREATE DATABASE db", **options)["StatementType"] == "DDL"
     made = ask(
         athena,
         """CREATE TABLE t AS SELECT * FROM (VALUES (1, '"'), (2, ''), (3, NULL)) v(a, b)""",

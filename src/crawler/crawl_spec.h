@@ -40,7 +40,7 @@ struct CrawlSpec {
   enum class Changes { kUpdate, kAddColumns, kLog };
   enum class Removals { kDeprecate, kDelete, kLog };
 
-  /// Marks the tables that this crawler makes, which are the only ones it retypes or removes.
+  /// Marks the tables that this crawler makes, which are the only ones that it removes.
   std::string crawler;
   std::string database;
   std::string table_prefix;

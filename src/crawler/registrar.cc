@@ -112,10 +112,6 @@ void Registrar::Say(const Json& table, const std::string& text) {
   report_.log(fmt::format("{}: {}", TableName(table), text));
 }
 
-bool Registrar::IsOwn(const Json& table) const {
-  return OptionsOf(table).value(kOwnerParameter, "") == spec_.crawler;
-}
-
 std::string Registrar::NameFor(const FoundTable& found) const {
   std::string name = Lower(spec_.table_prefix + found.name).substr(0, 128);
   std::ranges::replace_if(name, [](char c) { return !IsDigit(c) && !IsLetter(c); }, '_');
@@ -128,7 +124,8 @@ std::string Registrar::NameFor(const FoundTable& found) const {
 Json Registrar::Changed(const Json& old, const FoundTable& found) {
   Json table = old;
   if (table.contains("Parameters")) table["Parameters"].erase(kDeprecatedParameter);
-  const bool replaces = spec_.changes == CrawlSpec::Changes::kUpdate && IsOwn(old);
+  const bool replaces =
+      spec_.changes == CrawlSpec::Changes::kUpdate && OptionsOf(old).contains(kOwnerParameter);
   if (KeyCount(old) != KeyCount(found.document) && !replaces) {
     throw BadInput("The table has {}, but its folders give {}",
                    Counted(static_cast<int64_t>(KeyCount(old)), "partition key"),
@@ -152,7 +149,7 @@ Json Registrar::Changed(const Json& old, const FoundTable& found) {
 void Registrar::Register(const FoundTable& found, std::string name, bool may_remove) {
   CheckStop();
   if (name.empty()) name = NameFor(found);
-  registered_.insert(name);
+  seen_places_.insert(PlaceOf(found.document));
   Json old = tables_.contains(name) ? tables_[name] : Json();
   Json table;
   for (int attempt = 1; table.is_null(); ++attempt) {
@@ -235,7 +232,9 @@ void Registrar::UpdatePartitions(const Json& table, const Json& old, const Found
 
 void Registrar::RemoveMissing(const std::function<bool(const Json&)>& is_covered) {
   for (auto& [name, table] : tables_) {
-    if (!IsOwn(table) || !is_covered(table) || !registered_.insert(name).second) continue;
+    if (OptionsOf(table).value(kOwnerParameter, "") != spec_.crawler || !is_covered(table) ||
+        !seen_places_.insert(PlaceOf(table)).second)
+      continue;
     if (spec_.removals == CrawlSpec::Removals::kDelete) {
       catalog_.Call("DeleteTable", {{"DatabaseName", database_}, {"Name", name}});
       ++report_.tables_deleted;

@@ -18,12 +18,11 @@ class Registrar {
 
   /// `name` is that of the table, or "" to choose one.
   void Register(const FoundTable& found, std::string name, bool may_remove);
-  /// Handles the crawler's own tables that `is_covered` and that were not registered.
+  /// Handles the crawler's own tables that `is_covered` and whose data was not found.
   void RemoveMissing(const std::function<bool(const Json& table)>& is_covered);
 
  private:
   std::string NameFor(const FoundTable& found) const;
-  bool IsOwn(const Json& table) const;
   /// The document that the policies make of `old`.
   Json Changed(const Json& old, const FoundTable& found);
   void UpdatePartitions(const Json& table, const Json& old, const FoundTable& found,
@@ -37,7 +36,7 @@ class Registrar {
   /// By name.
   std::map<std::string, Json> tables_;
   std::set<std::string> known_places_;
-  std::set<std::string> registered_;
+  std::set<std::string> seen_places_;
 };
 
 }  // namespace mastic

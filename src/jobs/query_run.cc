@@ -12,7 +12,8 @@ QueryRun::QueryRun(Workspace& workspace, const std::string& database)
   // Of queries that start together, one completes what is left.
   if (const auto recovering = workspace.home.TryLock(session_.job->ledger.scope().lock_name()))
     RecoverDeadRuns(session_);
-  if (!database.empty()) context_.UseDatabase(database);
+  // The statement may be the one that creates it.
+  if (!database.empty()) context_.UseDatabase(database, /*must_exist=*/false);
 }
 
 }  // namespace mastic

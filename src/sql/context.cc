@@ -107,8 +107,8 @@ std::map<std::string, std::string> SqlContext::AllSet() const {
   return values_;
 }
 
-void SqlContext::UseDatabase(const std::string& name) {
-  RequireDatabase(catalog(), Lower(name));
+void SqlContext::UseDatabase(const std::string& name, bool must_exist) {
+  if (must_exist) RequireDatabase(catalog(), Lower(name));
   Change([&](SqlSettings& settings) { settings.database = Lower(name); });
 }
 

@@ -28,7 +28,7 @@ class SqlContext {
   std::optional<std::string> Get(const std::string& key) const;
   std::map<std::string, std::string> AllSet() const;
 
-  void UseDatabase(const std::string& name);
+  void UseDatabase(const std::string& name, bool must_exist = true);
   void AddFunction(const std::string& name, std::shared_ptr<const Callback> function);
 
   /// A global view's name starts with "global_temp.".
