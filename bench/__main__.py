@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import bookmarks, catalog, crawls, files, formats, postgres, queries, transforms
+from bench import bookmarks, catalog, crawls, files, formats, postgres, previews, queries, transforms
 from bench.shapes import SHAPES
 
 BENCHMARKS = {
@@ -25,6 +25,7 @@ BENCHMARKS = {
     "partitions": catalog.partitions,
     "filtered": catalog.filtered,
     "crawl": crawls.crawl,
+    "previews": previews.previews,
 }
 
 

@@ -19,10 +19,11 @@ const Operations& OperationsOf(std::string_view service) {
       {"glue", Joined({JobOperations(), JobRunOperations(), CrawlerOperations(),
                        ClassifierOperations(), TriggerOperations(), TagOperations()})},
       {"athena", Joined({QueryOperations(), WorkGroupOperations(), MetadataOperations()})},
-      {"logs", LogOperations()}};
+      {"logs", LogOperations()},
+      {"mastic", VisualJobOperations()}};
   if (!kServices.contains(service))
     throw Unsupported("The service {} is not supported", service)
-        .Hint("There are glue, athena and logs.");
+        .Hint("There are glue, athena, logs and mastic.");
   return kServices.at(service);
 }
 
@@ -33,6 +34,7 @@ std::string Run(Workspace& workspace, std::string_view service, const std::strin
     if (service == "glue") return workspace.catalog->CallWithText(operation, text);
     throw Unsupported("The operation {} of {} is not supported", operation, service);
   }
+  if (workspace.settings.is_preview()) RefuseInPreview(operation);
   const Json request = ParseRequest(text);
   AdvanceRuns(workspace);
   ApiCall call(workspace, request, OnlyReads(operation) ? Transaction::kRead : Transaction::kWrite);

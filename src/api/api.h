@@ -9,14 +9,16 @@
 namespace mastic {
 
 struct ApiService {
-  /// As in a signature's scope: "glue", "athena" or "logs".
+  /// As in a signature's scope, such as "glue".
   std::string_view name;
   /// What comes before the operation in X-Amz-Target.
   std::string_view target;
 };
 
-inline constexpr ApiService kApiServices[] = {
-    {"glue", "AWSGlue."}, {"athena", "AmazonAthena."}, {"logs", "Logs_20140328."}};
+inline constexpr ApiService kApiServices[] = {{"glue", "AWSGlue."},
+                                              {"athena", "AmazonAthena."},
+                                              {"logs", "Logs_20140328."},
+                                              {"mastic", "Mastic."}};
 
 struct ApiReply {
   /// HTTP's.

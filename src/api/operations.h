@@ -51,6 +51,7 @@ Operations QueryOperations();
 Operations WorkGroupOperations();
 Operations MetadataOperations();
 Operations LogOperations();
+Operations VisualJobOperations();
 
 /// Adds Get<Noun>s, List<Noun>s and BatchGet<Noun>s for the definitions of a kind such as "Job".
 /// `present` gives a stored document as the API shows it, or null to leave it out of a listing.

@@ -9,6 +9,7 @@
 #include "engine/write.h"
 #include "frame/glue_schema.h"
 #include "frame/type_names.h"
+#include "jobs/preview.h"
 #include "storage/uri.h"
 
 namespace mastic {
@@ -35,6 +36,10 @@ void BindFrame(nb::module_& module) {
           WithoutGil())
       .def(
           "show", [](const FrameHandle& self, int64_t rows) { return self.frame->Show(rows); },
+          WithoutGil())
+      .def(
+          "send_preview",
+          [](const FrameHandle& self, const std::string& name) { SendPreview(name, *self.frame); },
           WithoutGil())
       .def("arrow_stream",
            [](const FrameHandle& self) {
@@ -112,8 +117,7 @@ void BindRun(nb::module_& module) {
            [](const std::shared_ptr<JobRun>& self, const nb::dict& call) {
              const Json request = ToJson(call);
              const nb::gil_scoped_release release;
-             return FrameHandle{self,
-                                std::make_shared<Frame>(OpenSource(self->session(), request))};
+             return FrameHandle{self, self->Read(request)};
            })
       .def("purge",
            [](JobRun& self, const std::string& place, const std::string& table,

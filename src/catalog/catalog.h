@@ -52,6 +52,9 @@ class Catalog {
 std::unique_ptr<Catalog> MakeEmbeddedCatalog(Home& home);
 /// The arguments are those of GlueClient.
 std::unique_ptr<Catalog> MakeRemoteCatalog(const std::string& endpoint, bool stays_off_aws);
+/// Throws unless the operation only reads.
+void RefuseInPreview(const std::string& operation);
+std::unique_ptr<Catalog> MakeReadOnly(std::unique_ptr<Catalog> catalog);
 /// The operations that every catalog has.
 std::vector<std::string> CatalogOperationNames();
 

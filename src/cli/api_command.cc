@@ -21,7 +21,7 @@ void Call(const Invocation& call) {
 Command ApiCommand() {
   return {"api",
           "Call an operation of the Glue or Athena API, and print the reply as JSON",
-          {{"SERVICE", "glue, athena or logs", Parameter::kRequired},
+          {{"SERVICE", "glue, athena, logs or mastic", Parameter::kRequired},
            {"OPERATION", "Such as GetTable; leave it out to list them"},
            {"JSON", "The request, or - to read it from standard input"}},
           Call};

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/text.h"
 #include "cli/commands.h"
+#include "jobs/preview.h"
 #include "jobs/worker.h"
 
 namespace mastic {
@@ -100,6 +102,9 @@ int Dispatch(const std::vector<std::string>& words, const ScriptRunner& run_scri
   if (verb == "run") return RunScript(words, at + 1, settings, run_script);
   if (verb == "worker" && at + 1 < words.size()) {
     if (words.back() == "--script") return run_script(OpenWatchedRun(settings, words[at + 1]));
+    if (words.back() == "--preview")
+      return run_script(
+          OpenPreviewRun(settings, words[at + 1], ParseInteger(words[at + 2]).value_or(1)));
     Work(settings, words[at + 1]);
     return 0;
   }

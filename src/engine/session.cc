@@ -44,9 +44,11 @@ std::unique_ptr<Catalog> CatalogOf(const Settings& settings, Home& home) {
 Workspace::Workspace(Settings chosen)
     : settings(std::move(chosen)),
       home(HomeOf(settings)),
-      storage(settings.s3_root, home.scratch_folder(), settings.resources, FenceOf(settings)),
+      storage(settings.s3_root, home.scratch_folder(), settings.resources, FenceOf(settings),
+              settings.is_preview()),
       catalog(CatalogOf(settings, home)),
       environment(WholeEnvironment()) {
+  if (settings.is_preview()) catalog = MakeReadOnly(std::move(catalog));
   if (settings.resources.is_tight()) ShareFreedBuffers();
 }
 

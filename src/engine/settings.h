@@ -19,6 +19,10 @@ struct Settings {
   /// Whether data may not be read from or written to the home folder, or `private_file`.
   bool is_fenced = false;
   std::string private_file;
+  /// In a preview, how many rows of each source are read; else 0.
+  int64_t preview_rows = 0;
+
+  bool is_preview() const { return preview_rows > 0; }
 
   /// The MASTIC_* variables and the machine's own limits.
   static Settings FromEnvironment();

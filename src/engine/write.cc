@@ -164,6 +164,7 @@ class Writing {
 int64_t Write(const Frame& frame, const std::function<std::unique_ptr<Sink>()>& make_sink,
               const std::string& name) {
   Session& session = frame.source().session();
+  if (session.workspace.settings.is_preview()) return 0;
   const std::scoped_lock lock(session.write_mutex);
   const std::vector<Source*> leaves = frame.source().Leaves();
   std::vector<const Source*> failed_before;

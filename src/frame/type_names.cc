@@ -161,8 +161,11 @@ std::string SchemaTree(const Field& schema) {
 std::vector<std::string> ParseFieldPath(std::string_view path) {
   std::vector<std::string> names(1);
   bool quoted = false;
-  for (const char c : path) {
-    if (c == '`') {
+  for (size_t at = 0; at < path.size(); ++at) {
+    const char c = path[at];
+    if (quoted && path.substr(at).starts_with("``")) {
+      names.back().push_back(path[++at]);
+    } else if (c == '`') {
       quoted = !quoted;
     } else if (c == '.' && !quoted) {
       names.emplace_back();

@@ -9,9 +9,12 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "engine/commit.h"
+#include "engine/connectors.h"
+#include "engine/derived/frames.h"
 #include "engine/files/purges.h"
 #include "engine/recovery.h"
 #include "engine/source.h"
+#include "jobs/preview.h"
 #include "jobs/run_history.h"
 #include "jobs/run_queue.h"
 #include "state/request.h"
@@ -116,7 +119,15 @@ JobRun::JobRun(Settings settings, const std::string& script, std::vector<std::st
 const FolderServer& JobRun::ServeS3Root(const std::string& program_folder) {
   const std::string beside = program_folder + "/rclone";
   return folder_server_.emplace(workspace_.settings.s3_root,
-                                std::filesystem::exists(beside) ? beside : "rclone");
+                                std::filesystem::exists(beside) ? beside : "rclone",
+                                workspace_.settings.is_preview());
+}
+
+std::shared_ptr<Frame> JobRun::Read(const Json& request) {
+  auto frame = std::make_shared<Frame>(OpenSource(session_, request));
+  if (!workspace_.settings.is_preview()) return frame;
+  Column sample = frame->FirstRows(workspace_.settings.preview_rows);
+  return sample.length == 0 ? frame : MemoryFrame(session_, std::move(sample));
 }
 
 std::string JobRun::Redact(std::string text) const {
@@ -138,6 +149,7 @@ void JobRun::Recover() {
 }
 
 void JobRun::Init(const std::string& job_name, const std::vector<std::string>& script_arguments) {
+  if (workspace_.settings.is_preview()) return;
   const std::scoped_lock lock(session_.write_mutex);
   if (job_name != session_.job->ledger.scope().job || (!job_lock_ && !shares_job())) {
     const JobScope scope =
@@ -213,6 +225,10 @@ void JobRun::LeaveJob(bool succeeded) {
 }
 
 int JobRun::Finish(std::optional<std::string> error) {
+  if (workspace_.settings.is_preview()) {
+    if (error) SendPreviewError(Redact(*error));
+    return error ? 1 : 0;
+  }
   try {
     if (!error) session_.purges->Complete();
   } catch (const Error& failure) {

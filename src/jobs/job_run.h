@@ -40,6 +40,9 @@ class JobRun {
   /// PATH.
   const FolderServer& ServeS3Root(const std::string& program_folder);
 
+  /// The DynamicFrame for a request of connectors.h.
+  std::shared_ptr<Frame> Read(const Json& request);
+
   /// Job.init(). `script_arguments` are the bookmark options that the script passed, as flags.
   void Init(const std::string& job_name, const std::vector<std::string>& script_arguments);
   bool initialized() const { return initialized_; }

@@ -9,6 +9,7 @@
 #include "jobs/worker.h"
 #include "state/definitions.h"
 #include "state/request.h"
+#include "studio/script.h"
 
 namespace mastic {
 namespace {
@@ -18,6 +19,13 @@ constexpr int64_t kMostWaiting = 1000;
 constexpr int64_t kMostRunning = 16;
 
 std::string NewJobRunId() { return "jr_" + RandomHex(64); }
+
+/// A member of a run's request. A visual job's script is made anew, so it cannot lag behind the
+/// graph.
+Json ScriptOf(const Json& job) {
+  if (job["JobMode"] != "VISUAL") return Json::array({"Script", job["Command"]["ScriptLocation"]});
+  return Json::array({"ScriptText", WholeScript(job["CodeGenConfigurationNodes"])});
+}
 
 void StartWorker(const Workspace& workspace, const RunRecord& run, const File& lock) {
   mkdir((workspace.home.path() + "/logs").c_str(), 0700);
@@ -117,7 +125,7 @@ std::string RunQueue::StartJob(const Json& options, const Json& origin) {
   }
   RunRecord run = Waiting(NewJobRunId(), "job", name,
                           {{"Shown", shown},
-                           {"Script", job["Command"]["ScriptLocation"]},
+                           ScriptOf(job),
                            {"Words", words},
                            {"Given", given},
                            {"MostAtOnce", most},
@@ -181,6 +189,7 @@ bool RunQueue::Stop(RunRecord run) {
 }
 
 void AdvanceRuns(Workspace& workspace) {
+  if (workspace.settings.is_preview()) return;
   std::vector<std::pair<RunRecord, File>> admitted;
   {
     // It is durable before any worker starts, so not even a power cut starts a run twice.

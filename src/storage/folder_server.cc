@@ -14,7 +14,7 @@
 
 namespace mastic {
 
-FolderServer::FolderServer(const std::string& folder, const std::string& rclone)
+FolderServer::FolderServer(const std::string& folder, const std::string& rclone, bool read_only)
     : listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)),
       closing_(eventfd(0, EFD_CLOEXEC)),
       owner_(getpid()),
@@ -28,7 +28,7 @@ FolderServer::FolderServer(const std::string& folder, const std::string& rclone)
   url_ = fmt::format("http://127.0.0.1:{}", ntohs(address.sin_port));
   thread_ = std::thread([=, this] {
     try {
-      Serve(folder, rclone);
+      Serve(folder, rclone, read_only);
     } catch (const Error& error) {
       fmt::print(stderr, "mastic: S3 clients cannot see --s3-root. {}\n", error.what());
     }
@@ -48,7 +48,8 @@ FolderServer::~FolderServer() {
   close(closing_);
 }
 
-void FolderServer::Serve(const std::string& folder, const std::string& rclone) const {
+void FolderServer::Serve(const std::string& folder, const std::string& rclone,
+                         bool read_only) const {
   std::array<pollfd, 2> events = {{{closing_, POLLIN, 0}, {listener_, POLLIN, 0}}};
   TEMP_FAILURE_RETRY(poll(events.data(), events.size(), -1));
   if (events[0].revents != 0) return;
@@ -57,7 +58,8 @@ void FolderServer::Serve(const std::string& folder, const std::string& rclone) c
   const Process server(
       {.command = {"/bin/sh", "-c", R"(LISTEN_PID=$$ exec "$@")", "sh", rclone, "serve", "s3",
                    "--config=", "--log-level=CRITICAL", "--dir-cache-time=0", "--copy-links",
-                   "--local-encoding=Raw", "--exclude=.mastic-*/**", folder},
+                   "--local-encoding=Raw", "--exclude=.mastic-*/**",
+                   fmt::format("--read-only={}", read_only), folder},
        .environment = {"LISTEN_FDS=1", "HOME=/nonexistent", "PATH=" + Environment("PATH"),
                        fmt::format(R"(RCLONE_AUTH_KEY="{},{}")", kAccessKeyId, secret_key_)},
        .output = STDERR_FILENO,

@@ -11,7 +11,7 @@ class FolderServer {
  public:
   static constexpr const char* kAccessKeyId = "mastic-s3-root";
 
-  FolderServer(const std::string& folder, const std::string& rclone);
+  FolderServer(const std::string& folder, const std::string& rclone, bool read_only);
   FolderServer(const FolderServer&) = delete;
   ~FolderServer();
 
@@ -19,7 +19,7 @@ class FolderServer {
   const std::string& secret_key() const { return secret_key_; }
 
  private:
-  void Serve(const std::string& folder, const std::string& rclone) const;
+  void Serve(const std::string& folder, const std::string& rclone, bool read_only) const;
 
   int listener_;
   int closing_;

@@ -6,16 +6,22 @@
 
 namespace mastic {
 
-Storage::Storage(std::string s3_root, std::string spool_folder, Resources resources, Fence fence)
-    : s3_is_local_(!s3_root.empty()),
+Storage::Storage(std::string s3_root, std::string spool_folder, Resources resources, Fence fence,
+                 bool read_only)
+    : read_only_(read_only),
+      s3_is_local_(!s3_root.empty()),
       spool_folder_(std::move(spool_folder)),
       resources_(resources),
-      local_(MakeLocalStore(std::move(s3_root), resources.threads, std::move(fence))) {}
+      local_(Limited(MakeLocalStore(std::move(s3_root), resources.threads, std::move(fence)))) {}
+
+std::unique_ptr<Store> Storage::Limited(std::unique_ptr<Store> store) const {
+  return read_only_ ? MakeReadOnly(std::move(store)) : std::move(store);
+}
 
 Store& Storage::For(const std::string& uri) {
   if (s3_is_local_ || !IsS3(uri)) return *local_;
   const std::scoped_lock lock(mutex_);
-  if (!s3_) s3_ = MakeS3Store(spool_folder_, resources_.request_threads());
+  if (!s3_) s3_ = Limited(MakeS3Store(spool_folder_, resources_.request_threads()));
   return *s3_;
 }
 

@@ -103,4 +103,7 @@ std::unique_ptr<Store> MakeLocalStore(std::string s3_root, size_t threads, Fence
 /// Uploads wait in `spool_folder` until they fill a part.
 std::unique_ptr<Store> MakeS3Store(std::string spool_folder, size_t threads);
 
+/// Refuses all that would change a file.
+std::unique_ptr<Store> MakeReadOnly(std::unique_ptr<Store> store);
+
 }  // namespace mastic

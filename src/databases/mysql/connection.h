@@ -12,7 +12,7 @@
 #include "base/error.h"
 #include "databases/address.h"
 
-struct st_mysql;
+struct st_mysql;  // NOLINT(readability-identifier-naming): the client library's.
 
 namespace mastic {
 

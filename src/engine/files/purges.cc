@@ -68,6 +68,7 @@ void Purges::PurgeTable(const std::string& database, const std::string& name,
 }
 
 void Purges::Start(Purge purge, const Options& options) {
+  if (session_.workspace.settings.is_preview()) return;
   const std::optional<double> hours = ParseDouble(options.Text("retentionPeriod", "168"));
   if (!hours || !(*hours >= 0)) throw BadInput("retentionPeriod must be a number of hours");
   const std::vector<std::string> spared_classes = options.List("excludeStorageClasses");
