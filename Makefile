@@ -19,6 +19,9 @@ export AWS_ACCESS_KEY_ID := unused
 export AWS_SECRET_ACCESS_KEY := unused
 export AWS_ENDPOINT_URL := http://127.0.0.1:0
 
+# Without this, ccache keeps nothing that uses a precompiled header.
+export CCACHE_SLOPPINESS := pch_defines,time_macros
+
 CXX_FILES = $(shell find src tests -name '*.cc' -o -name '*.h')
 
 .PHONY: build demo test lint format bench spark-answers spark-fuzz spark-examples fuzz soak clean
@@ -77,8 +80,9 @@ lint: build/.with-tests
 	ruff format --check --quiet
 	ruff check --quiet
 	mypy
+	@mkdir -p build/lint && sed -E 's/ -Winvalid-pch -include [^ ]+//' build/compile_commands.json > build/lint/compile_commands.json
 	@printf '%s\n' $(filter %.cc,$(CXX_FILES)) | \
-		xargs -P "$$(nproc)" -n 4 clang-tidy -p build --quiet --extra-arg="-isystem$(ENV)/include"
+		xargs -P "$$(nproc)" -n 4 clang-tidy -p build/lint --quiet --extra-arg="-isystem$(ENV)/include"
 
 format: .conda/.tested
 	@clang-format -i $(CXX_FILES)

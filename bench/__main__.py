@@ -8,7 +8,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import bookmarks, catalog, crawls, files, formats, postgres, previews, queries, transforms
+from bench import (
+    bookmarks,
+    catalog,
+    crawls,
+    files,
+    formats,
+    postgres,
+    previews,
+    queries,
+    transforms,
+)
 from bench.shapes import SHAPES
 
 BENCHMARKS = {

@@ -24,7 +24,15 @@ def previews(options: Namespace) -> None:
     print_header(f"A preview of {megabytes:,.0f} MB of JSON", "Node", "Seconds")
     for node in nodes:
         request = json.dumps({"CodeGenConfigurationNodes": nodes, "NodeId": node})
-        command = [BIN / "mastic", "--home", options.folder / "home", "api", "mastic", "GetPreview", request]
+        command = [
+            BIN / "mastic",
+            "--home",
+            options.folder / "home",
+            "api",
+            "mastic",
+            "GetPreview",
+            request,
+        ]
         if not json.loads(subprocess.check_output(command))["Frames"][0]["Rows"]:
             raise RuntimeError(f"The preview of {node} is empty")
         timing = Timing()

@@ -22,8 +22,8 @@ os.environ.update(
     AWS_ENDPOINT_URL="http://127.0.0.1:0",
     AWS_CONFIG_FILE=os.devnull,
     AWS_SHARED_CREDENTIALS_FILE=os.devnull,
-    NO_PROXY="127.0.0.1",
-    no_proxy="127.0.0.1",
+    NO_PROXY="127.0.0.1,127.0.0.2",
+    no_proxy="127.0.0.1,127.0.0.2",
 )
 
 hypothesis.settings.register_profile(

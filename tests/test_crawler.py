@@ -274,6 +274,14 @@ def test_files_that_are_gone(world, lake, crawl, policy):
     assert marks() == dict.fromkeys(["users", "own", "orders", "1", "2"], False)
 
 
+def test_a_partition_whose_files_the_crawl_did_not_see_stays(world, lake, crawl):
+    for day in (1, 2):
+        lake.put_rows(f"t/day={day}/a.json", USERS)
+    crawl()
+    crawl("--on-missing", "delete", "--exclude", "day=2/**")
+    assert list(world.partitions("t")) == ["1", "2"]
+
+
 def test_a_table_made_by_hand_keeps_its_types(world, lake, crawl):
     world.create_table("db.t", lake.uri("t"), "id decimal(5,1)", "day int", classification="json")
     lake.put_rows("t/day=1/a.json", USERS)

@@ -9,12 +9,18 @@
 namespace mastic {
 namespace {
 
+/// It asks first, as a role may lack the right to create one. Another crawl may be creating it too.
 void EnsureDatabase(Catalog& catalog, const std::string& name) {
   try {
     catalog.Call("GetDatabase", {{"Name", name}});
+    return;
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::kNotFound) throw;
+  }
+  try {
     catalog.Call("CreateDatabase", {{"DatabaseInput", {{"Name", name}}}});
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kAlreadyExists) throw;
   }
 }
 
@@ -31,7 +37,7 @@ void Crawl(Home& home, Storage& storage, Catalog& catalog, const Resources& reso
   const auto registrar_of = [&](const CrawlTarget& target) -> Registrar& {
     const std::string database = target.table.empty() ? spec.database : Lower(target.database);
     if (!registrars.contains(database)) EnsureDatabase(catalog, database);
-    return registrars.try_emplace(database, catalog, spec, database, report).first->second;
+    return registrars.try_emplace(database, catalog, storage, spec, database, report).first->second;
   };
   std::vector<std::string> faults;
   for (CrawlTarget target : spec.targets) {

@@ -98,9 +98,13 @@ Json WithNewColumns(Json table, const FoundTable& found) {
 
 }  // namespace
 
-Registrar::Registrar(Catalog& catalog, const CrawlSpec& spec, std::string database,
-                     CrawlReport& report)
-    : catalog_(catalog), spec_(spec), database_(std::move(database)), report_(report) {
+Registrar::Registrar(Catalog& catalog, Storage& storage, const CrawlSpec& spec,
+                     std::string database, CrawlReport& report)
+    : catalog_(catalog),
+      storage_(storage),
+      spec_(spec),
+      database_(std::move(database)),
+      report_(report) {
   for (Json& table : catalog.CallAll("GetTables", {{"DatabaseName", database_}}, "TableList")) {
     const std::string name = table.at("Name");
     known_places_.insert(PlaceOf(table));
@@ -206,7 +210,10 @@ void Registrar::UpdatePartitions(const Json& table, const Json& old, const Found
     const bool was_deprecated = OptionsOf(partition).contains(kDeprecatedParameter);
     const bool is_there = folders.erase(folder) > 0;
     fresh.erase(values);
-    if (!is_there && (!may_remove || !folder.starts_with(root))) continue;
+    // A job may have filled it since the files were listed.
+    if (!is_there && (!may_remove || !folder.starts_with(root) ||
+                      !storage_.For(folder).List(folder, /*recursive=*/true).objects.empty()))
+      continue;
     const bool deprecates = !is_there && spec_.removals == CrawlSpec::Removals::kDeprecate;
     if (!is_there && !(deprecates && was_deprecated)) missing.push_back(values);
     if (is_there ? !is_redescribed && !was_deprecated : !deprecates || was_deprecated) continue;

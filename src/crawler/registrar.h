@@ -11,7 +11,8 @@ namespace mastic {
 /// allow.
 class Registrar {
  public:
-  Registrar(Catalog& catalog, const CrawlSpec& spec, std::string database, CrawlReport& report);
+  Registrar(Catalog& catalog, Storage& storage, const CrawlSpec& spec, std::string database,
+            CrawlReport& report);
 
   /// Where the tables are that the database had when the crawl began.
   const std::set<std::string>& known_places() const { return known_places_; }
@@ -30,6 +31,7 @@ class Registrar {
   void Say(const Json& table, const std::string& text);
 
   Catalog& catalog_;
+  Storage& storage_;
   const CrawlSpec& spec_;
   std::string database_;
   CrawlReport& report_;

@@ -34,7 +34,8 @@ std::string ExpressionFor(const PartitionFilter& filter) {
   std::string expression;
   for (size_t key = 0; key < filter.keys().children.size(); ++key) {
     const std::string test = RangeTest(filter.keys().children[key].name, filter.RangesOf(key));
-    const std::string longer = fmt::format("{}{}({})", expression, expression.empty() ? "" : " AND ", test);
+    const std::string longer =
+        fmt::format("{}{}({})", expression, expression.empty() ? "" : " AND ", test);
     if (!test.empty() && longer.size() <= kMaxGlueExpression) expression = longer;
   }
   return expression;
