@@ -9,7 +9,7 @@ import pytest
 from tests.support.marks import on_both_stores, on_s3
 from tests.support.proxies import DatabaseProxy, S3Proxy
 from tests.support.servers import Postgres
-from tests.support.two_sinks import TwoSinks
+from tests.support.two_sinks import COMMIT_MOMENTS, TwoSinks, lose_connection
 from tests.support.world import Database
 
 pytestmark = pytest.mark.faults
@@ -77,16 +77,9 @@ def test_s3_failing_for_good_at_each_request(behind_s3_proxy):
     assert allowed > 8
 
 
-@pytest.mark.parametrize(("moment", "fails"), [("before", ""), ("hang", ""), ("after", False)])
-def test_a_connection_lost_around_commit(tmp_path, lake, db, moment, fails):
-    with closing(DatabaseProxy(db.server.port)) as proxy:
-        job = TwoSinks(tmp_path, lake, db, proxy.port)
-        job.add_input()
-        proxy.at_commit = moment
-        job.run(fails=fails)
-        job.add_input()
-        job.run()
-        job.check()
+@pytest.mark.parametrize("commit_moment", COMMIT_MOMENTS)
+def test_a_connection_lost_around_commit(tmp_path, lake, db, commit_moment):
+    lose_connection(tmp_path, lake, db, commit_moment)
 
 
 @pytest.fixture

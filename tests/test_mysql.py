@@ -8,10 +8,9 @@ import pytest
 
 from tests.support.lake import parquet_bytes
 from tests.support.mysql import MyDatabase, MySql
-from tests.support.proxies import DatabaseProxy
 from tests.support.samples import TYPED
 from tests.support.servers import BIN, PASSWORD
-from tests.support.two_sinks import TwoSinks
+from tests.support.two_sinks import COMMIT_MOMENTS, TwoSinks, lose_connection
 from tests.support.world import ENABLE, PAUSE, numbered, run_id, shown
 
 pytestmark = [pytest.mark.mysql, pytest.mark.xdist_group("mysql")]
@@ -272,16 +271,9 @@ def test_a_kill_at_each_durable_step(tmp_path, new_lake, db):
     assert step > 20
 
 
-@pytest.mark.parametrize(("moment", "fails"), [("before", ""), ("hang", ""), ("after", False)])
-def test_a_connection_lost_around_commit(tmp_path, lake, db, moment, fails):
-    with closing(DatabaseProxy(db.server.port)) as proxy:
-        job = TwoSinks(tmp_path, lake, db, proxy.port)
-        job.add_input()
-        proxy.at_commit = moment
-        job.run(fails=fails)
-        job.add_input()
-        job.run()
-        job.check()
+@pytest.mark.parametrize("commit_moment", COMMIT_MOMENTS)
+def test_a_connection_lost_around_commit(tmp_path, lake, db, commit_moment):
+    lose_connection(tmp_path, lake, db, commit_moment)
 
 
 @pytest.mark.faults

@@ -179,9 +179,11 @@ bool DiffersFromRows(const Row& header, const std::vector<uint8_t>& marks) {
   return false;
 }
 
+/// A spreadsheet saves a title, or the upper row of a two-row header, as mostly empty cells.
 bool IsTitle(const Row& row, size_t columns) {
-  return std::ranges::count_if(row, [](const auto& cell) { return !Trim(cell).empty(); }) <= 1 &&
-         (row.size() != columns || columns > 2);
+  const size_t filled =
+      std::ranges::count_if(row, [](const auto& cell) { return !Trim(cell).empty(); });
+  return row.size() == columns ? filled * 2 < columns : filled <= 1;
 }
 
 /// Finds the header, below any title, and the marks of the rows.

@@ -20,7 +20,7 @@ std::string PythonLiteral(const Json& value) {
   return value.is_object() ? "{" + Join(items) + "}" : "[" + Join(items) + "]";
 }
 
-const std::string& PythonName(const std::string& name) {
+std::string PythonName(std::string name) {
   static const RE2 kName("[A-Za-z_][A-Za-z0-9_]*");
   if (!RE2::FullMatch(name, kName)) throw BadInput("{} is not a name in Python", Excerpt(name));
   return name;

@@ -14,7 +14,7 @@ namespace mastic {
 std::string PythonLiteral(const Json& value);
 
 /// `name` itself. Throws unless it can be that of a function or an argument.
-const std::string& PythonName(const std::string& name);
+std::string PythonName(std::string name);
 
 /// One line, whatever the text holds.
 std::string PythonComment(std::string text);

@@ -10,8 +10,8 @@ void CopyOptions(const Json& settings, const std::map<std::string, std::string>&
   for (const auto& [member, option] : names) {
     if (!settings.contains(member)) continue;
     const Json& value = settings[member];
-    if (value.is_array() && value.empty()) continue;
-    if (value != "") options[option] = member == "Exclusions" ? Json(value.dump()) : value;
+    if (value.is_string() ? value.get<std::string>().empty() : value.empty()) continue;
+    options[option] = member == "Exclusions" ? Json(value.dump()) : value;
   }
 }
 

@@ -1,5 +1,8 @@
 """A job with two sinks, and the check that each has every row once."""
 
+from contextlib import closing
+
+from tests.support.proxies import DatabaseProxy
 from tests.support.world import ENABLE, ROOT, World
 
 SCRIPT = """
@@ -52,3 +55,18 @@ class TwoSinks:
         assert sorted(self.world.partitions("t").values()) == locations
         assert not self.lake.leftovers(), self.lake.leftovers()
         assert list((self.world.home / "scratch").iterdir()) == []
+
+
+COMMIT_MOMENTS = ["before", "hang", "after"]
+
+
+def lose_connection(folder, lake, db, moment):
+    """Cuts the connection around COMMIT, and checks that every row still arrives once."""
+    with closing(DatabaseProxy(db.server.port)) as proxy:
+        job = TwoSinks(folder, lake, db, proxy.port)
+        job.add_input()
+        proxy.at_commit = moment
+        job.run(fails=False if moment == "after" else "")
+        job.add_input()
+        job.run()
+        job.check()
