@@ -37,6 +37,16 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        parameters = getattr(getattr(item, "callspec", None), "params", {})
+        if {"server", "served", "catalog"} & {*item.fixturenames} or parameters.get(
+            "new_lake"
+        ) == "s3":
+            item.add_marker("servers")
+
+
 @pytest.fixture(scope="session")
 def s3_server():
     with closing(S3Server()) as server:

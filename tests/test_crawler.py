@@ -60,7 +60,7 @@ CLEAN = [{"id": 1, "name": "a"}, {"id": 2, "name": "b"}]
         ("Report,,\nid,name,n\n1,a,2\n", [{"id": 1, "name": "a", "n": 2}]),
         ("Who,,What,,\na,b,c,d,e\n1,1,1,1,1\n", [dict.fromkeys("abcde", 1)]),
         ('"id","name"\n"1","a"\n"2","b"\n', CLEAN),
-        (gzip.compress(b"id,name\n1,a\n2,b\n"), CLEAN),
+        (gzip.compress(b"id,name\n1,a\n2,b\n", mtime=0), CLEAN),
         ("1,a\n2,b\n", [{"col0": 1, "col1": "a"}, {"col0": 2, "col1": "b"}]),
         ("id\n1\n2\n", [{"id": 1}, {"id": 2}]),
         ("id;price\n1;2,5\n", [{"id": 1, "price": "2,5"}]),

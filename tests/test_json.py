@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import json
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -12,6 +13,8 @@ from mastic import MasticError
 from tests.support.lake import json_lines
 from tests.support.world import numbered
 
+# With no time in it, so that every process gives a test the same name.
+gzipped = partial(gzip.compress, mtime=0)
 ROWS = [{"a": 1, "b": {"c": "é\n"}}, {"a": 2, "b": {"c": "}{"}}]
 LINES = json_lines(ROWS)
 
@@ -31,8 +34,8 @@ def rows_of(files):
         json.dumps(ROWS, indent=2),
         "[\n" + LINES.strip().replace("\n", ",\n") + "\n]\n",
         "\n".join(json.dumps(row, indent="\t", ensure_ascii=False) for row in ROWS),
-        gzip.compress(LINES.encode()),
-        gzip.compress(LINES[:9].encode()) + gzip.compress(LINES[9:].encode()),
+        gzipped(LINES.encode()),
+        gzipped(LINES[:9].encode()) + gzipped(LINES[9:].encode()),
         bz2.compress(LINES.encode()),
         pa.compress(LINES.encode(), "zstd", asbytes=True),
     ],
@@ -63,7 +66,7 @@ def test_a_file_without_records(read, content):
         ('{"a":' + "[" * 101 + "]" * 101 + "}", "deeper than the limit of 100"),
         (b'{"a":1}\n{"a":"\xe9"}\n', "line 2: The text is not valid UTF-8"),
         ('{"a":1}'.encode("utf-16"), "saved as UTF-16"),
-        (gzip.compress(LINES.encode() * 99)[:-20], "damaged, cut short or not gzip"),
+        (gzipped(LINES.encode() * 99)[:-20], "damaged, cut short or not gzip"),
     ],
 )
 def test_bad_input_is_named(read, content, message):
@@ -120,7 +123,7 @@ def test_an_array_on_one_long_line(read):
 
 
 def test_a_record_past_the_limit_is_refused(read):
-    frame = read(gzip.compress(b'{"a":"' + b"x" * (200 << 20), compresslevel=1))
+    frame = read(gzipped(b'{"a":"' + b"x" * (200 << 20), compresslevel=1))
     with pytest.raises(MasticError, match="line 1: The record is longer than the limit of 128 MiB"):
         frame.count()
 
