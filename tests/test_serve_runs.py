@@ -285,7 +285,7 @@ def test_a_crash_leaves_no_run_running_and_fires_nothing_twice(world, server, jo
 
 def test_runs_need_no_server(world):
     script = world.script("print('done')")
-    world.api("CreateJob", Name="job", Command={"ScriptLocation": str(script)})
+    world.api("CreateJob", Name="job", JobMode="VISUAL", Command={"ScriptLocation": str(script)})
     run_id = world.api("StartJobRun", JobName="job")["JobRunId"]
     wait_until(lambda: "SUCCEEDED" in world.mastic("runs").stdout, "the run")
     assert world.mastic("runs", run_id, "--log").stdout.startswith("done\njob SUCCEEDED")

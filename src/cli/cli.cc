@@ -104,7 +104,7 @@ int Dispatch(const std::vector<std::string>& words, const ScriptRunner& run_scri
     if (words.back() == "--script") return run_script(OpenWatchedRun(settings, words[at + 1]));
     if (words.back() == "--preview")
       return run_script(
-          OpenPreviewRun(settings, words[at + 1], ParseInteger(words[at + 2]).value_or(1)));
+          OpenPreviewRun(settings, words[at + 1], ParseInteger(words.at(at + 2)).value_or(1)));
     Work(settings, words[at + 1]);
     return 0;
   }

@@ -23,7 +23,7 @@ std::string NewJobRunId() { return "jr_" + RandomHex(64); }
 /// A member of a run's request. A visual job's script is made anew, so it cannot lag behind the
 /// graph.
 Json ScriptOf(const Json& job) {
-  if (job["JobMode"] != "VISUAL") return Json::array({"Script", job["Command"]["ScriptLocation"]});
+  if (!RunsFromGraph(job)) return Json::array({"Script", job["Command"]["ScriptLocation"]});
   return Json::array({"ScriptText", WholeScript(job["CodeGenConfigurationNodes"])});
 }
 

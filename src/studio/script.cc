@@ -131,6 +131,11 @@ class ScriptWriter {
 
 }  // namespace
 
+bool RunsFromGraph(const Json& job) {
+  return job.value("JobMode", "") == "VISUAL" &&
+         !job.value("CodeGenConfigurationNodes", Json()).empty();
+}
+
 GeneratedScript GenerateScript(const Json& nodes) {
   ScriptWriter writer(nodes);
   for (const auto& [id, node] : nodes.items()) writer.Write(id);

@@ -14,6 +14,9 @@ struct GeneratedScript {
   std::map<std::string, std::string> faults;
 };
 
+/// Whether a Job's script comes from its nodes. Some tools give a visual job only its script.
+bool RunsFromGraph(const Json& job);
+
 /// The script, in Glue Studio's shape, of a job's CodeGenConfigurationNodes.
 GeneratedScript GenerateScript(const Json& nodes);
 

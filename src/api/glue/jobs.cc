@@ -1,17 +1,18 @@
 #include "api/operations.h"
 #include "base/text.h"
 #include "storage/uri.h"
+#include "studio/script.h"
 
 namespace mastic {
 namespace {
 
-void CheckCommand(bool is_visual, Json& command) {
+void CheckCommand(bool has_graph, Json& command) {
   CheckMembers(command, "Name ScriptLocation PythonVersion Runtime");
   const std::string type = *command.emplace("Name", "glueetl").first;
   if (!IsAmong(type, "glueetl pythonshell"))
     throw Unsupported("Jobs of the type {} are not supported", Excerpt(type))
         .Hint("The types are glueetl and pythonshell.");
-  if (is_visual) return;
+  if (has_graph) return;
   const std::string script = command.value("ScriptLocation", "");
   if (script.find("://") == std::string::npos && !script.starts_with('/'))
     throw BadInput("Command.ScriptLocation must be an s3:// URI or an absolute path");
@@ -30,12 +31,9 @@ Json JobFrom(const std::string& name, const Json& given) {
   CheckMembers(job, "JobMode Description LogUri Role GlueVersion WorkerType ExecutionClass",
                "DefaultArguments NonOverridableArguments");
   RequiredObject(job, "Command");
-  const bool is_visual =
-      *job.emplace("JobMode", job.contains("CodeGenConfigurationNodes") ? "VISUAL" : "SCRIPT")
-           .first == "VISUAL";
+  job.emplace("JobMode", job.contains("CodeGenConfigurationNodes") ? "VISUAL" : "SCRIPT");
   // A graph with mistakes may be stored, but not run.
-  if (is_visual) RequiredObject(job, "CodeGenConfigurationNodes");
-  CheckCommand(is_visual, job["Command"]);
+  CheckCommand(RunsFromGraph(job), job["Command"]);
   job["Name"] = name;
   job["JobRunQueuingEnabled"] = job.value("JobRunQueuingEnabled", false);
   job["MaxRetries"] = BoundedInteger(given, "MaxRetries", 0, 0, 10);
