@@ -42,6 +42,7 @@ find_package(simdjson CONFIG REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 
 include(cmake/layers.cmake)
+include(cmake/console.cmake)
 
 mastic_layer(base LIBRARIES fmt::fmt ICU::uc nlohmann_json::nlohmann_json re2::re2 simdjson::simdjson
              ${XXHASH_LIBRARY})
@@ -80,6 +81,7 @@ configure_file(cmake/mastic.in mastic @ONLY)
 install(CODE "file(REMOVE_RECURSE \"${package}\")")
 install(DIRECTORY python/mastic/ DESTINATION "${package}" PATTERN __pycache__ EXCLUDE)
 install(TARGETS _native DESTINATION "${package}")
+install(DIRECTORY "${console_pages}/" DESTINATION "${package}/console")
 install(CODE "execute_process(COMMAND \"${Python_EXECUTABLE}\" -m compileall -q \"${package}\")")
 install(PROGRAMS "${PROJECT_BINARY_DIR}/mastic" TYPE BIN)
 

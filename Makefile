@@ -43,7 +43,7 @@ endef
 RELEASE := -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++"
 
 build: build/build.ninja
-	cmake --build build --target _native
+	cmake --build build --target _native console
 	cmake --install build
 
 .conda/.built: environment.yml
@@ -80,14 +80,18 @@ lint: build/.with-tests
 	ruff format --check --quiet
 	ruff check --quiet
 	mypy
+	cmake --build build --target console_packages
+	npm --prefix console run --silent lint
 	@mkdir -p build/lint && sed -E 's/ -Winvalid-pch -include [^ ]+//' build/compile_commands.json > build/lint/compile_commands.json
 	@printf '%s\n' $(filter %.cc,$(CXX_FILES)) | \
 		xargs -P "$$(nproc)" -n 4 clang-tidy -p build/lint --quiet --extra-arg="-isystem$(ENV)/include"
 
-format: .conda/.tested
+format: build/.with-tests
 	@clang-format -i $(CXX_FILES)
 	ruff check --quiet --fix-only
 	ruff format --quiet
+	cmake --build build --target console_packages
+	npm --prefix console run --silent format
 
 bench: .conda/.tested .conda-bench/.ready build
 	"$(BENCH_ENV)/bin/python" -m bench $(BENCH_ARGS)

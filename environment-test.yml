@@ -21,6 +21,7 @@ dependencies:
   - awscli=1
   - pyathena=3
   - pyiceberg=0.11
+  - playwright-python=1
   - clang-tools=22
   - clang-22=22
   - ruff=0.16

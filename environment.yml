@@ -32,3 +32,4 @@ dependencies:
   - cpp-httplib=0.43
   - rclone=1
   - boto3=1
+  - nodejs=24
