@@ -66,10 +66,16 @@ build/.with-tests: .conda/.tested build/build.ninja
 	$(call configure,build,$(RELEASE) -DMASTIC_TESTS=ON)
 	touch $@
 
+# Chromium: the one on the PATH, or else Debian's, or else Playwright's own.
+build/.browser: .conda/.tested
+	command -v chromium || { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -qq chromium; } \
+		|| playwright install chromium
+	mkdir -p build && touch $@
+
 demo: build
 	examples/demo.sh build/demo
 
-test: build/.with-tests .conda-mysql/.ready .conda-bench/.ready
+test: build/.with-tests build/.browser .conda-mysql/.ready .conda-bench/.ready
 	cmake --build build
 	cmake --install build
 	build/tests/unit_tests --gtest_brief=1
@@ -93,7 +99,7 @@ format: build/.with-tests
 	cmake --build build --target console_packages
 	npm --prefix console run --silent format
 
-bench: .conda/.tested .conda-bench/.ready build
+bench: build/.browser .conda-bench/.ready build
 	"$(BENCH_ENV)/bin/python" -m bench $(BENCH_ARGS)
 
 spark-answers: .conda-bench/.ready

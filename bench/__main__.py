@@ -11,11 +11,11 @@ from pathlib import Path
 from bench import (
     bookmarks,
     catalog,
+    console,
     crawls,
     files,
     formats,
     postgres,
-    previews,
     queries,
     transforms,
 )
@@ -35,7 +35,7 @@ BENCHMARKS = {
     "partitions": catalog.partitions,
     "filtered": catalog.filtered,
     "crawl": crawls.crawl,
-    "previews": previews.previews,
+    "console": console.console,
 }
 
 

@@ -10,3 +10,4 @@ dependencies:
   - openjdk=17
   - time=1
   - boto3=1
+  - playwright-python=1

@@ -96,6 +96,19 @@ def server(world):
         yield running
 
 
+@pytest.fixture(scope="module")
+def browser():
+    with importlib.import_module("tests.support.browser").chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def console(browser, server):
+    pages = importlib.import_module("tests.support.browser")
+    with closing(pages.Console(browser, server.console_link)) as opened:
+        yield opened
+
+
 @pytest.fixture
 def glue(tmp_path):
     """A GlueContext in this process, for tests that look at a frame's values."""

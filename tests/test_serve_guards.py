@@ -30,7 +30,6 @@ def test_bad_requests_are_refused_and_the_server_lives_on(server, monkeypatch):
 
     unsigned = {"X-Amz-Target": "AWSGlue.CreateDatabase"}
     assert send(server, unsigned) == (403, "MissingAuthenticationTokenException")
-    assert send(server, {}, None, "GET") == (403, "MissingAuthenticationTokenException")
     assert send(server, unsigned | {"Authorization": "Basic x"}) == (
         403,
         "IncompleteSignatureException",

@@ -97,6 +97,16 @@ CASES = {
         [node("Filter", "people", LogicalOperator="OR", Filters=[condition("LT", ["pay"], "20"), condition("REGEX", ["name"], "C.")])],
         "id", [1, 3],
     ),
+    "filter of dates and decimals": (
+        [node("SparkSQL", "people", SqlQuery="SELECT id, date_add(date '2024-01-01', id) day, id * 0.1 part FROM t", SqlAliases=[{"From": "people", "Alias": "t"}]),
+         node("Filter", "n0", LogicalOperator="OR", Filters=[condition("GT", ["day"], "2024-01-03"), condition("EQ", ["part"], "0.1"), condition("REGEX", ["id"], "9")]),
+         node("SelectFields", "n1", Paths=[["id"]])],
+        "id", [1, 3],
+    ),
+    "mapping of whole structs": (
+        [node("ApplyMapping", "people", Mapping=[mapping("home", "struct", "at")]), node("SparkSQL", "n0", SqlQuery="SELECT at.city FROM t", SqlAliases=[{"From": "n0", "Alias": "t"}])],
+        "city", ["Oslo", "Rome", None],
+    ),
     "filter null": ([node("Filter", "people", Filters=[condition("ISNULL", ["home", "city"])])], "id", [3]),
     "inner join": ([join("equijoin")], "code", ["a", "a"]),
     "left join": ([join("left")], "code", ["a", "a", None]),

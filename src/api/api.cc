@@ -20,7 +20,9 @@ const Operations& OperationsOf(std::string_view service) {
                        ClassifierOperations(), TriggerOperations(), TagOperations()})},
       {"athena", Joined({QueryOperations(), WorkGroupOperations(), MetadataOperations()})},
       {"logs", LogOperations()},
-      {"mastic", VisualJobOperations()}};
+      {"mastic",
+       Joined({VisualJobOperations(), ScriptFileOperations(), RunReportOperations(),
+               BookmarkHistoryOperations(), TableInputOperations(), ResultFileOperations()})}};
   if (!kServices.contains(service))
     throw Unsupported("The service {} is not supported", service)
         .Hint("There are glue, athena, logs and mastic.");

@@ -1,9 +1,8 @@
 // As much of CloudWatch Logs as reads a run's log. The stream's name is the run's ID.
 
-#include <fcntl.h>
-
 #include <filesystem>
 
+#include "api/line_pages.h"
 #include "api/operations.h"
 #include "base/text.h"
 
@@ -21,24 +20,14 @@ LogPage ReadLog(ApiCall& call, const std::string& id) {
   call.Commit();
   const std::string path = LogPath(call.workspace.home, id);
   if (!run || !std::filesystem::exists(path)) throw NotFound("There is no log stream {}", id);
-  LogPage page{.next_offset = std::max<int64_t>(
-                   0, ParseInteger(call.request.value("nextToken", "")).value_or(0))};
+  const int64_t offset = ParseInteger(call.request.value("nextToken", "")).value_or(0);
   // Output and errors are in one log, which would otherwise be shown twice.
-  if (call.Name("logGroupName").ends_with("/error")) return page;
-  const auto most = static_cast<size_t>(BoundedInteger(call.request, "limit", 10'000, 1, 10'000));
-  std::string bytes(size_t{1} << 20, '\0');
-  const size_t size = File(path, O_RDONLY).ReadAt(page.next_offset, bytes.data(), bytes.size());
-  for (std::string_view rest(bytes.data(), size); !rest.empty() && page.events.size() < most;) {
-    const size_t end = std::min(rest.find('\n'), rest.size());
-    const bool is_cut =
-        end == rest.size() && (size == bytes.size() ? !page.events.empty() : run->is_live());
-    if (is_cut) break;
-    page.events.push_back(
-        {{"timestamp", run->stamp.started_micros / 1000}, {"message", rest.substr(0, end)}});
-    const size_t taken = std::min(end + 1, rest.size());
-    rest.remove_prefix(taken);
-    page.next_offset += static_cast<int64_t>(taken);
-  }
+  if (call.Name("logGroupName").ends_with("/error")) return {.next_offset = offset};
+  const LinePage read = ReadLines(
+      path, offset, BoundedInteger(call.request, "limit", 10'000, 1, 10'000), run->is_live());
+  LogPage page{.next_offset = read.next_offset};
+  for (const std::string& line : read.lines)
+    page.events.push_back({{"timestamp", run->stamp.started_micros / 1000}, {"message", line}});
   return page;
 }
 

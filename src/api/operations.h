@@ -52,6 +52,11 @@ Operations WorkGroupOperations();
 Operations MetadataOperations();
 Operations LogOperations();
 Operations VisualJobOperations();
+Operations ScriptFileOperations();
+Operations RunReportOperations();
+Operations BookmarkHistoryOperations();
+Operations TableInputOperations();
+Operations ResultFileOperations();
 
 /// Adds Get<Noun>s, List<Noun>s and BatchGet<Noun>s for the definitions of a kind such as "Job".
 /// `present` gives a stored document as the API shows it, or null to leave it out of a listing.
@@ -64,6 +69,12 @@ void CreateTagged(ApiCall& call, const std::string& kind, const Json& document);
 /// The page of an owner's runs that the request asks for, under `member`.
 Json RunsPage(ApiCall& call, const std::string& kind, const std::string& owner, int64_t most,
               const char* member, const std::function<Json(const RunRecord&)>& present);
+
+/// Glue's JobRun.
+Json RunJson(const RunRecord& run);
+
+/// As NormalUri(), but refuses a relative path, since the client's folder is not the server's.
+std::string AbsoluteUri(const char* member, const std::string& location);
 
 /// Athena's; "primary" is always there.
 Json LoadWorkGroup(ApiCall& call, const std::string& name);

@@ -26,10 +26,7 @@ void List(const Invocation& call) {
 }
 
 void PrintOpenWrites(const BookmarkUpkeep& bookmark) {
-  for (const JournalEntry& entry : bookmark.OpenWrites())
-    fmt::print("Open: the write to {} by run {}\n", entry.target, entry.run);
-  for (const WriteIdentity& write : bookmark.UncommittedWrites())
-    fmt::print("Not yet committed: rows delivered to {}\n", write.target);
+  for (const std::string& line : bookmark.UnfinishedWrites()) fmt::print("{}\n", line);
 }
 
 void Show(const Invocation& call) {
@@ -47,35 +44,21 @@ void Show(const Invocation& call) {
   PrintOpenWrites(bookmark);
 }
 
-std::string RangesText(const ObjectIntake& taken) {
-  const std::vector<Range>& ranges = taken.ranges.ranges();
-  if (ranges.empty()) return "nothing new";
-  if (ranges.size() > 1) return Counted(std::ssize(ranges), "range");
-  return ranges[0].begin == 0 && ranges[0].end == taken.digest.extent
-             ? "all"
-             : fmt::format("positions {} to {}", ranges[0].begin, ranges[0].end);
-}
-
 void History(const Invocation& call) {
   const BookmarkUpkeep bookmark(call.workspace(), call["JOB"]);
-  std::multimap<int64_t, StoredIntake> intakes;
-  for (const StoredIntake& intake : bookmark.ledger().Intakes(""))
-    intakes.emplace(intake.commit, intake);
   Rows rows = {{"RUN", "STARTED (UTC)", "CONTEXT", "ROWS", "INPUT"}};
-  for (const StoredCommit& commit : bookmark.ledger().Commits()) {
+  for (const CommitHistory& commit : bookmark.History()) {
     const auto add = [&](const std::string& context, const std::string& count,
                          const std::string& input) {
       rows.push_back(
           {ShortRunId(commit.run.id), TimeText(commit.run.started_micros), context, count, input});
     };
-    if (!intakes.contains(commit.id)) add("", "0", "nothing new");
-    for (auto [at, end] = intakes.equal_range(commit.id); at != end; ++at) {
-      const StoredIntake& intake = at->second;
-      const std::vector<ObjectIntake> objects = bookmark.ledger().ObjectsOf(intake.id);
+    if (commit.intakes.empty()) add("", "0", "nothing new");
+    for (const StoredIntake& intake : commit.intakes) {
       add(intake.context, intake.rows < 0 ? "" : std::to_string(intake.rows),
-          intake.cursor.empty() ? Counted(std::ssize(objects), "file") : "a table");
+          bookmark.IntakeText(intake));
       if (!call.Has("--files")) continue;
-      for (const ObjectIntake& taken : objects)
+      for (const ObjectIntake& taken : bookmark.ledger().ObjectsOf(intake.id))
         rows.push_back(
             {"", "", "", "", fmt::format("{} ({})", taken.object.uri, RangesText(taken))});
     }

@@ -9,12 +9,8 @@
 namespace mastic {
 namespace {
 
-std::string TotalRows(const RunRecord& run, const char* member) {
-  if (run.report.empty()) return "";
-  const Json report = Json::parse(run.report);
-  int64_t rows = 0;
-  for (const Json& entry : report.at(member)) rows += entry.at("rows").get<int64_t>();
-  return std::to_string(rows);
+std::string RowsText(const RunRecord& run, const char* member) {
+  return run.report.empty() ? "" : std::to_string(TotalRows(Json::parse(run.report), member));
 }
 
 void ShowRun(const RunRecord& run) {
@@ -56,8 +52,8 @@ void ListRuns(const Invocation& call) {
             ? ""
             : fmt::format("{:.2f}", EpochSeconds(run.ended_micros - run.stamp.started_micros));
     rows.push_back({ShortRunId(run.stamp.id), run.owner, run.state,
-                    TimeText(run.stamp.started_micros), seconds, TotalRows(run, "reads"),
-                    TotalRows(run, "writes")});
+                    TimeText(run.stamp.started_micros), seconds, RowsText(run, "reads"),
+                    RowsText(run, "writes")});
   }
   PrintTable(rows);
 }

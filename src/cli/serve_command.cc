@@ -1,3 +1,5 @@
+#include <dlfcn.h>
+
 #include <filesystem>
 
 #include "base/text.h"
@@ -7,7 +9,15 @@
 namespace mastic {
 namespace {
 
-void Announce(const std::string& url, const AccessKey& key) {
+/// It is installed beside the library that holds this code.
+std::string ConsoleFolder() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<const void*>(&ConsoleFolder), &library);
+  return std::filesystem::path(library.dli_fname).replace_filename("console");
+}
+
+void Announce(const ServerAccess& access) {
+  const auto& [url, key, console_link] = access;
   fmt::print(
       "Mastic serves the Glue and Athena APIs at {0}\nTo point AWS's clients at it:\n"
       "  export AWS_ENDPOINT_URL_GLUE={0} AWS_ENDPOINT_URL_ATHENA={0}\n",
@@ -18,6 +28,7 @@ void Announce(const std::string& url, const AccessKey& key) {
     fmt::print("  export AWS_SHARED_CREDENTIALS_FILE='{}' AWS_DEFAULT_REGION=us-east-1\n",
                ReplaceAll(key.file, "'", "'\\''"));
   }
+  fmt::print("To open the console, and log in:\n  {}\n", console_link);
   std::fflush(stdout);
 }
 
@@ -27,6 +38,7 @@ void RunServer(const Invocation& call) {
   ServerSettings settings{{.port = static_cast<int>(port),
                            .tls_certificate = call["--tls-cert"],
                            .tls_key = call["--tls-key"]}};
+  settings.console_folder = ConsoleFolder();
   if (call.Has("--host")) settings.http.host = call["--host"];
   if (call.Has("--host-names")) settings.host_names = SplitText(call["--host-names"], ',');
   if (call.Has("--tls-key"))
@@ -38,7 +50,7 @@ void RunServer(const Invocation& call) {
 
 Command ServeCommand() {
   return {"serve",
-          "Serve the Glue and Athena APIs, and run what is scheduled",
+          "Serve the console and the Glue and Athena APIs, and run what is scheduled",
           {{"--port", "4580 by default; 0 for any that is free"},
            {"--host", "The address to listen on; 127.0.0.1 by default. Others need TLS"},
            {"--host-names", "The names that clients reach it by, with commas between"},

@@ -65,6 +65,12 @@ Json Report::ToJson() const {
   return report;
 }
 
+int64_t TotalRows(const Json& report, const char* member) {
+  int64_t rows = 0;
+  for (const Json& entry : report.at(member)) rows += entry.at("rows").get<int64_t>();
+  return rows;
+}
+
 std::string ReportText(const Json& report) {
   std::string text;
   for (const Json& read : report.at("reads")) {

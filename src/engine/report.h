@@ -52,6 +52,8 @@ class Report {
   std::vector<std::string> notes_;
 };
 
+/// Of its "reads" or its "writes".
+int64_t TotalRows(const Json& report, const char* member);
 /// The lines that people read.
 std::string ReportText(const Json& report);
 /// "1.2 MB".

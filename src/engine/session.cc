@@ -56,7 +56,7 @@ Session::Session(Workspace& in, RunStamp stamp, const std::string& job_name)
     : workspace(in),
       run(std::move(stamp)),
       job(std::make_shared<JobState>(in.home, in.settings.ScopeOf(job_name))),
-      bad_records(fmt::format("{}/bad-records/{}.jsonl", in.home.path(), run.id)),
+      bad_records(BadRecordPath(in.home, run.id)),
       purges(std::make_unique<Purges>(*this)) {}
 
 Session::~Session() = default;
@@ -76,5 +76,9 @@ void Session::NoteUnused(const Options& options) {
 }
 
 std::string RunLockName(const std::string& run_id) { return "run\n" + run_id; }
+
+std::string BadRecordPath(const Home& home, const std::string& run_id) {
+  return fmt::format("{}/bad-records/{}.jsonl", home.path(), run_id);
+}
 
 }  // namespace mastic

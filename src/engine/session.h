@@ -90,5 +90,6 @@ struct Session {
 
 /// The lock that a run holds for as long as it lives.
 std::string RunLockName(const std::string& run_id);
+std::string BadRecordPath(const Home& home, const std::string& run_id);
 
 }  // namespace mastic

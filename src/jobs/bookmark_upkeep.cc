@@ -13,6 +13,15 @@
 
 namespace mastic {
 
+std::string RangesText(const ObjectIntake& taken) {
+  const std::vector<Range>& ranges = taken.ranges.ranges();
+  if (ranges.empty()) return "nothing new";
+  if (ranges.size() > 1) return Counted(std::ssize(ranges), "range");
+  return ranges[0].begin == 0 && ranges[0].end == taken.digest.extent
+             ? "all"
+             : fmt::format("positions {} to {}", ranges[0].begin, ranges[0].end);
+}
+
 BookmarkUpkeep::BookmarkUpkeep(Workspace& workspace, const std::string& job, bool create)
     : session_(workspace, {"marked_" + RandomHex(16), NowMicros()}, job) {
   if (ledger().Version() > 0 || (!create && !OpenWrites().empty())) return;
@@ -36,12 +45,30 @@ std::vector<JournalEntry> BookmarkUpkeep::OpenWrites() const {
   return entries;
 }
 
-std::vector<WriteIdentity> BookmarkUpkeep::UncommittedWrites() const {
-  std::vector<WriteIdentity> writes;
+std::vector<std::string> BookmarkUpkeep::UnfinishedWrites() const {
+  std::vector<std::string> lines;
+  for (const JournalEntry& entry : OpenWrites())
+    lines.push_back(fmt::format("Open: the write to {} by run {}", entry.target, entry.run));
   for (const Slot& slot : session_.job->slots.List()) {
-    if (slot.holds_input) writes.push_back(slot.identity);
+    if (slot.holds_input)
+      lines.push_back("Not yet committed: rows delivered to " + slot.identity.target);
   }
-  return writes;
+  return lines;
+}
+
+std::vector<CommitHistory> BookmarkUpkeep::History() const {
+  std::map<int64_t, std::vector<StoredIntake>> by_commit;
+  for (const StoredIntake& intake : ledger().Intakes(""))
+    by_commit[intake.commit].push_back(intake);
+  std::vector<CommitHistory> history;
+  for (const StoredCommit& commit : ledger().Commits())
+    history.push_back({commit.run, std::move(by_commit[commit.id])});
+  return history;
+}
+
+std::string BookmarkUpkeep::IntakeText(const StoredIntake& intake) const {
+  return intake.cursor.empty() ? Counted(std::ssize(ledger().ObjectsOf(intake.id)), "file")
+                               : "a table";
 }
 
 int64_t BookmarkUpkeep::CommitAsOf(const std::string& run_id) {

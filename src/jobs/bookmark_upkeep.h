@@ -9,6 +9,15 @@
 
 namespace mastic {
 
+/// What one commit took.
+struct CommitHistory {
+  RunStamp run;
+  std::vector<StoredIntake> intakes;
+};
+
+/// How much of a file was read, such as "all".
+std::string RangesText(const ObjectIntake& taken);
+
 /// Looks at and changes a job's bookmark between runs. Changes are refused while the job runs.
 class BookmarkUpkeep {
  public:
@@ -16,10 +25,12 @@ class BookmarkUpkeep {
   BookmarkUpkeep(Workspace& workspace, const std::string& job, bool create = false);
 
   Ledger& ledger() const { return session_.job->ledger; }
-  /// Writes whose outcome is open.
-  std::vector<JournalEntry> OpenWrites() const;
-  /// Writes that have received input which no commit has covered.
-  std::vector<WriteIdentity> UncommittedWrites() const;
+  /// A line for each write whose outcome is open, or whose input no commit has covered.
+  std::vector<std::string> UnfinishedWrites() const;
+  /// Oldest first.
+  std::vector<CommitHistory> History() const;
+  /// Such as "2 files".
+  std::string IntakeText(const StoredIntake& intake) const;
   /// Glue's JobBookmarkEntry, as it is now or as it was after `run_id`.
   Json Entry(const std::string& run_id);
 
@@ -37,6 +48,8 @@ class BookmarkUpkeep {
   void ForgetWrites();
 
  private:
+  /// Writes whose outcome is open.
+  std::vector<JournalEntry> OpenWrites() const;
   std::vector<Json> LastRequests() const;
   void UseBookmark(bool paused, std::optional<RowRule> rule);
   /// The ID of the last commit at or before the run, or 0.

@@ -246,7 +246,8 @@ int JobRun::Finish(std::optional<std::string> error) {
   const char* failure = StopRequested() ? "STOPPED" : "FAILED";
   const char* state = error ? failure : "SUCCEEDED";
   const std::string cause = Redact(error.value_or(""));
-  const Json report = session_.report.ToJson();
+  Json report = session_.report.ToJson();
+  report["bad_records"] = session_.bad_records.count();
   {
     Transaction transaction(workspace_.home, Transaction::kWriteLazily);
     Runs runs(transaction);

@@ -5,7 +5,7 @@
 #include "sql/result_text.h"
 #include "sql/statements/statement.h"
 #include "state/request.h"
-#include "storage/uri.h"
+#include "storage/whole_file.h"
 
 namespace mastic {
 namespace {
@@ -44,47 +44,9 @@ Parameters ParametersOf(const Json& execution) {
   return parameters;
 }
 
-/// A file that appears only once it is whole.
-class ResultFile {
- public:
-  ResultFile(Storage& storage, const std::string& location)
-      : uri_(NormalUri(location)),
-        store_(storage.For(uri_)),
-        area_{std::string(FolderOf(uri_)), RandomHex(16)},
-        file_(store_.Stage(area_, uri_)) {}
-  ResultFile(const ResultFile&) = delete;
-
-  ~ResultFile() {
-    try {
-      if (!published_) store_.Discard(area_, {uri_});
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): readers pass over what is staged.
-    }
-  }
-
-  void Append(std::string_view text) {
-    if (!text.empty()) file_->Append(text);
-  }
-
-  /// Returns its version.
-  std::string Publish() {
-    const std::vector<StagedReceipt> receipts = {file_->Close()};
-    store_.Secure(area_, receipts);
-    store_.Publish(area_, receipts);
-    published_ = true;
-    return store_.Stat(uri_).value_or(ObjectInfo()).version;
-  }
-
- private:
-  std::string uri_;
-  Store& store_;
-  StagingArea area_;
-  std::unique_ptr<StagedFile> file_;
-  bool published_ = false;
-};
-
 void Answer(SqlContext& context, const Json& execution, Json& report) {
   const std::string location = execution["ResultConfiguration"]["OutputLocation"];
-  ResultFile file(context.session().workspace.storage, location);
+  WholeFile file(context.session().workspace.storage.For(location), location);
   const Outcome outcome = Execute(context, execution["Query"], ParametersOf(execution));
   report["Columns"] = Json::array();
   for (const Field& column : outcome.rows.Schema().children)
@@ -104,7 +66,7 @@ void Answer(SqlContext& context, const Json& execution, Json& report) {
   }
   if (location.ends_with(".csv")) {
     WriteResult(context, outcome.rows, ResultStyle::kCsv,
-                std::bind_front(&ResultFile::Append, &file));
+                std::bind_front(&WholeFile::Append, &file));
   } else {
     std::string text;
     for (const Names& row : ResultCells(context, outcome.rows, "")) text += Join(row, "\t") + "\n";
@@ -139,6 +101,16 @@ std::optional<std::vector<std::optional<std::string>>> TakeRow(std::string_view&
   return std::nullopt;
 }
 
+ObjectInfo FindResult(Storage& storage, const ResultPlace& place) {
+  const std::optional<ObjectInfo> object = storage.For(place.uri).Stat(place.uri);
+  if (!object || object->version != place.version)
+    throw BadInput("The result at {} has been removed or changed", place.uri)
+        .Hint("Run the query again.");
+  if (place.offset < 0 || place.offset > object->size)
+    throw BadInput("The NextToken is not from this result");
+  return *object;
+}
+
 }  // namespace
 
 std::pair<std::string, std::string> StatementTypeOf(const std::string& sql) try {
@@ -169,22 +141,17 @@ void RunQuery(Workspace& workspace, const Json& request, Json& report) {
   report["Scanned"] = run.context().session().bytes_scanned.load();
 }
 
-ResultPage ReadResultPage(Storage& storage, const std::string& location, const std::string& version,
-                          int64_t offset, size_t most) {
-  const std::string uri = NormalUri(location);
-  const std::optional<ObjectInfo> object = storage.For(uri).Stat(uri);
-  if (!object || object->version != version)
-    throw BadInput("The result at {} has been removed or changed", uri)
-        .Hint("Run the query again.");
-  if (offset < 0 || offset > object->size) throw BadInput("The NextToken is not from this result");
-  const std::unique_ptr<InputObject> input = storage.For(uri).Open(*object);
+ResultPage ReadResultPage(Storage& storage, const ResultPlace& place, size_t most) {
+  const ObjectInfo object = FindResult(storage, place);
+  const std::unique_ptr<InputObject> input = storage.For(place.uri).Open(object);
+  int64_t offset = place.offset;
   ResultPage page;
-  for (int64_t step = 256 << 10; page.rows.size() < most && offset < object->size; step *= 2) {
-    std::string bytes(std::min(step, object->size - offset), '\0');
+  for (int64_t step = 256 << 10; page.rows.size() < most && offset < object.size; step *= 2) {
+    std::string bytes(std::min(step, object.size - offset), '\0');
     input->ReadAt(offset, bytes.data(), bytes.size());
     std::string_view rest = bytes;
     while (page.rows.size() < most) {
-      auto row = TakeRow(rest, uri.ends_with(".csv"));
+      auto row = TakeRow(rest, place.uri.ends_with(".csv"));
       if (!row) break;
       page.rows.push_back(std::move(*row));
     }
@@ -192,8 +159,17 @@ ResultPage ReadResultPage(Storage& storage, const std::string& location, const s
       throw BadInput("The NextToken is not from this result");
     offset += std::ssize(bytes) - std::ssize(rest);
   }
-  page.next_offset = offset < object->size ? offset : 0;
+  page.next_offset = offset < object.size ? offset : 0;
   return page;
+}
+
+std::pair<std::string, int64_t> ReadResultBytes(Storage& storage, const ResultPlace& place) {
+  const ObjectInfo object = FindResult(storage, place);
+  std::string bytes(std::min<int64_t>(3 << 20, object.size - place.offset), '\0');
+  if (!bytes.empty())
+    storage.For(place.uri).Open(object)->ReadAt(place.offset, bytes.data(), bytes.size());
+  const int64_t end = place.offset + std::ssize(bytes);
+  return {std::move(bytes), end < object.size ? end : 0};
 }
 
 }  // namespace mastic

@@ -18,6 +18,13 @@ std::pair<std::string, std::string> StatementTypeOf(const std::string& sql);
 /// statement that writes, its "UpdateCount"; and on failure "IsSystemFault".
 void RunQuery(Workspace& workspace, const Json& request, Json& report);
 
+/// A byte of a result file.
+struct ResultPlace {
+  std::string uri;
+  std::string version;
+  int64_t offset = 0;
+};
+
 struct ResultPage {
   std::vector<std::vector<std::optional<std::string>>> rows;
   /// Where the next page starts; 0 after the last.
@@ -25,7 +32,8 @@ struct ResultPage {
 };
 
 /// Up to `most` rows of a result file. A line of a .txt file is one value.
-ResultPage ReadResultPage(Storage& storage, const std::string& location, const std::string& version,
-                          int64_t offset, size_t most);
+ResultPage ReadResultPage(Storage& storage, const ResultPlace& place, size_t most);
+/// A few megabytes of it, and where the next start; 0 after the last.
+std::pair<std::string, int64_t> ReadResultBytes(Storage& storage, const ResultPlace& place);
 
 }  // namespace mastic

@@ -24,7 +24,8 @@ std::string NewJobRunId() { return "jr_" + RandomHex(64); }
 /// graph.
 Json ScriptOf(const Json& job) {
   if (!RunsFromGraph(job)) return Json::array({"Script", job["Command"]["ScriptLocation"]});
-  return Json::array({"ScriptText", WholeScript(job["CodeGenConfigurationNodes"])});
+  return Json::array(
+      {"ScriptText", WholeScript(job.value("CodeGenConfigurationNodes", Json::object()))});
 }
 
 void StartWorker(const Workspace& workspace, const RunRecord& run, const File& lock) {

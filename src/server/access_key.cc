@@ -28,4 +28,9 @@ AccessKey AccessKey::Load(const Home& home) {
   return key;
 }
 
+AccessKey AccessKey::ForConsole() {
+  const std::string id = "console" + RandomHex(8);
+  return {id, id + "." + RandomHex(40)};
+}
+
 }  // namespace mastic

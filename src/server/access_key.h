@@ -6,7 +6,7 @@
 
 namespace mastic {
 
-/// The one key that the server accepts.
+/// A key that the server accepts.
 struct AccessKey {
   std::string id;
   std::string secret;
@@ -16,6 +16,9 @@ struct AccessKey {
   /// From MASTIC_ACCESS_KEY_ID and MASTIC_SECRET_ACCESS_KEY, or else from the home, where it is
   /// made if need be.
   static AccessKey Load(const Home& home);
+  /// A new one for the console's link, which lasts as long as the server, since links end up in
+  /// browsers' histories. Its secret starts with its ID and a dot.
+  static AccessKey ForConsole();
 };
 
 }  // namespace mastic

@@ -26,6 +26,7 @@ HttpRequest Converted(const httplib::Request& request) {
 void Send(HttpReply reply, httplib::Response& response) {
   response.status = reply.status;
   response.set_content(std::move(reply.body), reply.content_type);
+  for (const auto& [name, value] : reply.headers) response.set_header(name, value);
   response.set_header("x-amzn-RequestId", RandomHex(32));
   response.set_header("X-Content-Type-Options", "nosniff");
 }
@@ -68,9 +69,9 @@ HttpServer::HttpServer(const HttpSettings& settings, HttpHandler given)
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
   });
   server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
-    std::optional<HttpReply> refusal = handler.screen(Converted(request));
-    if (!refusal) return Routing::Unhandled;
-    Send(std::move(*refusal), response);
+    std::optional<HttpReply> reply = handler.screen(Converted(request));
+    if (!reply) return Routing::Unhandled;
+    Send(std::move(*reply), response);
     return Routing::Handled;
   });
   server.Post("/", [&](const httplib::Request& request, httplib::Response& response) {

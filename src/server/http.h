@@ -25,10 +25,11 @@ struct HttpReply {
   int status = 200;
   std::string content_type;
   std::string body;
+  std::vector<std::pair<std::string, std::string>> headers;
 };
 
 struct HttpHandler {
-  /// Sees a request before its body is read, and may refuse it.
+  /// Sees a request before its body is read, and may answer or refuse it.
   std::function<std::optional<HttpReply>(const HttpRequest&)> screen;
   std::function<HttpReply(const HttpRequest&)> answer;
   /// The reply to a request that HTTP itself refuses.

@@ -9,6 +9,7 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "jobs/triggers.h"
+#include "server/pages.h"
 #include "state/request.h"
 
 namespace mastic {
@@ -47,8 +48,11 @@ HttpReply CallerIdentity() {
 /// Decides which requests are answered, and by what.
 class Gate {
  public:
-  Gate(Workspace& workspace, const ServerSettings& settings, const AccessKey& key)
-      : workspace_(workspace), settings_(settings), key_(key) {}
+  Gate(Workspace& workspace, const ServerSettings& settings, std::span<const AccessKey> keys)
+      : workspace_(workspace),
+        settings_(settings),
+        keys_(keys),
+        pages_(LoadPages(settings.console_folder)) {}
 
   std::string scheme() const { return settings_.http.tls_key.empty() ? "http" : "https"; }
 
@@ -64,7 +68,11 @@ class Gate {
     if (ParseInteger(request.Header("content-length")).value_or(0) >
         static_cast<int64_t>(kMaxRequestBytes))
       return RefusalByHttp(413);
-    static_cast<void>(Signature(request.headers, key_, NowMicros()));
+    // The console's own files hold no data, and a browser cannot sign for them.
+    if (const auto page = pages_.find(request.target);
+        page != pages_.end() && IsAmong(request.method, "GET HEAD"))
+      return page->second;
+    static_cast<void>(Signature(request.headers, keys_, NowMicros()));
     if (request.method == "POST" && request.target == "/") return std::nullopt;
     return Refusal(404, "UnknownOperationException",
                    "This server has the Glue and Athena APIs, which take a POST to /");
@@ -73,7 +81,7 @@ class Gate {
   }
 
   HttpReply Answer(const HttpRequest& request) const try {
-    const Signature signature(request.headers, key_, NowMicros());
+    const Signature signature(request.headers, keys_, NowMicros());
     signature.Verify(request.body);
     if (signature.service() == "sts" &&
         request.body.find("Action=GetCallerIdentity") != std::string_view::npos)
@@ -102,7 +110,8 @@ class Gate {
 
   Workspace& workspace_;
   const ServerSettings& settings_;
-  const AccessKey& key_;
+  std::span<const AccessKey> keys_;
+  std::map<std::string, HttpReply> pages_;
 };
 
 void KeepTime(Workspace& workspace) {
@@ -122,7 +131,7 @@ void KeepTime(Workspace& workspace) {
 }  // namespace
 
 void Serve(Workspace& workspace, const ServerSettings& settings,
-           const std::function<void(const std::string&, const AccessKey&)>& on_ready) {
+           const std::function<void(const ServerAccess&)>& on_ready) {
   const HttpSettings& http = settings.http;
   if (http.tls_key.empty() != http.tls_certificate.empty())
     throw BadInput("Give both --tls-cert and --tls-key");
@@ -136,16 +145,16 @@ void Serve(Workspace& workspace, const ServerSettings& settings,
   if (chmod(workspace.home.path().c_str(), 0700) != 0)
     throw SystemError("make private", workspace.home.path());
   StopOnSignals();
-  const AccessKey key = AccessKey::Load(workspace.home);
-  const Gate gate(workspace, settings, key);
+  const AccessKey keys[] = {AccessKey::Load(workspace.home), AccessKey::ForConsole()};
+  const Gate gate(workspace, settings, keys);
   const HttpServer server(http, {std::bind_front(&Gate::Screen, &gate),
                                  std::bind_front(&Gate::Answer, &gate), RefusalByHttp});
   std::string host = IsAmong(http.host, "0.0.0.0 ::") ? "localhost" : http.host;
   if (!settings.host_names.empty()) host = settings.host_names[0];
-  on_ready(
+  const std::string url =
       fmt::format("{}://{}:{}", gate.scheme(),
-                  host.find(':') == std::string::npos ? host : "[" + host + "]", server.port()),
-      key);
+                  host.find(':') == std::string::npos ? host : "[" + host + "]", server.port());
+  on_ready({url, keys[0], url + "/#key=" + keys[1].secret});
   KeepTime(workspace);
 }
 

@@ -13,11 +13,20 @@ struct ServerSettings {
   HttpSettings http;
   /// The names by which clients may reach it, beside its own address and those of loopback.
   std::vector<std::string> host_names;
+  /// Holds the console's built files.
+  std::string console_folder;
 };
 
-/// Serves the APIs and fires the schedules until a stop is asked for. Runs outlive it. `on_ready`
-/// gets its URL and its key.
+struct ServerAccess {
+  std::string url;
+  AccessKey key;
+  /// Opens the console, and logs in.
+  std::string console_link;
+};
+
+/// Serves the APIs and the console, and fires the schedules, until a stop is asked for. Runs
+/// outlive it.
 void Serve(Workspace& workspace, const ServerSettings& settings,
-           const std::function<void(const std::string& url, const AccessKey& key)>& on_ready);
+           const std::function<void(const ServerAccess&)>& on_ready);
 
 }  // namespace mastic

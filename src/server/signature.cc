@@ -5,6 +5,8 @@
 #include <openssl/sha.h>
 #include <re2/re2.h>
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "frame/value_parser.h"
 #include "state/request.h"
@@ -40,8 +42,9 @@ std::optional<int64_t> TimeOf(std::string text) {
 
 }  // namespace
 
-Signature::Signature(const HeaderValues& headers, const AccessKey& key, int64_t now_micros)
-    : key_(key), time_(Join(headers("x-amz-date"), ",")) {
+Signature::Signature(const HeaderValues& headers, std::span<const AccessKey> keys,
+                     int64_t now_micros)
+    : time_(Join(headers("x-amz-date"), ",")) {
   static const RE2 kForm(
       R"(AWS4-HMAC-SHA256 +Credential=([^/]+)/(\d{8})/([^/]+)/([^/]+)/aws4_request, *)"
       R"(SignedHeaders=([a-z0-9_;-]+), *Signature=([0-9a-f]{64}))");
@@ -64,11 +67,13 @@ Signature::Signature(const HeaderValues& headers, const AccessKey& key, int64_t 
       throw NamedError("IncompleteSignatureException",
                        BadInput("The header {} must be signed", name));
   }
-  if (id != key.id) {
+  const auto key = std::ranges::find(keys, id, &AccessKey::id);
+  if (key == keys.end()) {
     throw NamedError("UnrecognizedClientException",
                      BadInput("The access key is not this server's")
                          .Hint("Use the one that mastic serve names when it starts."));
   }
+  key_ = &*key;
   if (std::abs(*time - now_micros) > kMostSkewMicros) {
     throw NamedError(
         "InvalidSignatureException",
@@ -85,7 +90,7 @@ Signature::Signature(const HeaderValues& headers, const AccessKey& key, int64_t 
 
 void Signature::Verify(std::string_view body) const {
   const std::vector<std::string> scope = {day_, region_, service_, "aws4_request"};
-  std::string signing_key = "AWS4" + key_.secret;
+  std::string signing_key = "AWS4" + key_->secret;
   for (const std::string& part : scope) signing_key = Hmac(signing_key, part);
   const std::string expected = Lower(
       ToHex(Hmac(signing_key, fmt::format("AWS4-HMAC-SHA256\n{}\n{}\n{}", time_, Join(scope, "/"),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +17,7 @@ using HeaderValues = std::function<std::vector<std::string>(const std::string& n
 class Signature {
  public:
   /// Checks all that needs no body: the key's ID, the time, and which headers are signed.
-  Signature(const HeaderValues& headers, const AccessKey& key, int64_t now_micros);
+  Signature(const HeaderValues& headers, std::span<const AccessKey> keys, int64_t now_micros);
 
   void Verify(std::string_view body) const;
 
@@ -24,7 +25,7 @@ class Signature {
   const std::string& service() const { return service_; }
 
  private:
-  const AccessKey& key_;
+  const AccessKey* key_ = nullptr;
   std::string time_;
   std::string day_;
   std::string region_;

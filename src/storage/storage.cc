@@ -1,8 +1,8 @@
 #include "storage/storage.h"
 
 #include "base/error.h"
-#include "base/text.h"
 #include "storage/uri.h"
+#include "storage/whole_file.h"
 
 namespace mastic {
 
@@ -33,14 +33,10 @@ std::string Storage::ReadWhole(const std::string& uri) {
   return bytes;
 }
 
-void Storage::WriteWhole(const std::string& uri, std::string_view bytes) {
-  Store& store = For(uri);
-  const StagingArea area{std::string(FolderOf(uri)), RandomHex(16)};
-  const std::unique_ptr<StagedFile> file = store.Stage(area, uri);
-  file->Append(bytes);
-  const std::vector<StagedReceipt> receipts = {file->Close()};
-  store.Secure(area, receipts);
-  store.Publish(area, receipts);
+std::string Storage::WriteWhole(const std::string& uri, std::string_view bytes) {
+  WholeFile file(For(uri), uri);
+  file.Append(bytes);
+  return file.Publish();
 }
 
 }  // namespace mastic

@@ -18,8 +18,8 @@ class Storage {
 
   Store& For(const std::string& uri);
   std::string ReadWhole(const std::string& uri);
-  /// Replaces any file there. It is not in the journal, so a crash may leave it staged.
-  void WriteWhole(const std::string& uri, std::string_view bytes);
+  /// As a WholeFile. Returns its version.
+  std::string WriteWhole(const std::string& uri, std::string_view bytes);
 
  private:
   std::unique_ptr<Store> Limited(std::unique_ptr<Store> store) const;

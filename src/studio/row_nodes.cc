@@ -1,5 +1,7 @@
 // The nodes that choose, combine or group rows.
 
+#include <re2/re2.h>
+
 #include "base/text.h"
 #include "studio/node.h"
 
@@ -11,6 +13,8 @@ struct Operand {
   std::string source;
   /// For a column, an expression that is None where it is missing.
   std::string or_none;
+  /// For a constant, the function that makes a column's value comparable with it, if any.
+  std::string conversion;
 };
 
 /// A constant that is a number, true, false or in double quotes is read as in JSON.
@@ -21,7 +25,11 @@ Operand OperandOf(const Json& value, bool is_pattern) {
     const Json typed = Json::parse(parts[0], nullptr, /*allow_exceptions=*/false);
     const bool is_typed =
         !is_pattern && (typed.is_number() || typed.is_boolean() || typed.is_string());
-    return {PythonLiteral(is_typed ? typed : Json(parts[0]))};
+    const Json constant = is_typed ? typed : Json(parts[0]);
+    // In Python, a date never equals a text, and Decimal("0.1") is not 0.1.
+    static const RE2 kDate(R"(\d{4}-\d\d-\d\d( .*)?)");
+    if (is_pattern || RE2::FullMatch(parts[0], kDate)) return {PythonLiteral(constant), "", "str"};
+    return {PythonLiteral(constant), "", constant.is_number_float() ? "float" : ""};
   }
   Operand column{"row"};
   for (const std::string& name : parts) {
@@ -48,12 +56,14 @@ std::string TestOf(const Json& filter, const Node& node) {
     throw BadInput("{} is not an operation", Excerpt(operation));
   const Operand right = OperandOf(values.at(1), operation == "REGEX");
   if (operation == "REGEX") node.script->imports.insert("import re");
-  return fmt::format(
-      "({} is not None and {}{}{})", left.or_none,
-      right.or_none.empty() ? "" : right.or_none + " is not None and ", is_negated ? "not " : "",
-      operation == "REGEX"
-          ? fmt::format("bool(re.match({}, {}))", right.source, left.source)
-          : fmt::format("{} {} {}", left.source, kOperators.at(operation), right.source));
+  const std::string value =
+      right.conversion.empty() ? left.source : fmt::format("{}({})", right.conversion, left.source);
+  return fmt::format("({} is not None and {}{}{})", left.or_none,
+                     right.or_none.empty() ? "" : right.or_none + " is not None and ",
+                     is_negated ? "not " : "",
+                     operation == "REGEX"
+                         ? fmt::format("bool(re.match({}, {}))", right.source, value)
+                         : fmt::format("{} {} {}", value, kOperators.at(operation), right.source));
 }
 
 std::string ConditionOf(const Json& group, const Node& node) {

@@ -133,7 +133,8 @@ class ScriptWriter {
 
 bool RunsFromGraph(const Json& job) {
   return job.value("JobMode", "") == "VISUAL" &&
-         !job.value("CodeGenConfigurationNodes", Json()).empty();
+         (!job.value("CodeGenConfigurationNodes", Json()).empty() ||
+          job.value("/Command/ScriptLocation"_json_pointer, "").empty());
 }
 
 GeneratedScript GenerateScript(const Json& nodes) {
@@ -143,6 +144,7 @@ GeneratedScript GenerateScript(const Json& nodes) {
 }
 
 std::string WholeScript(const Json& nodes) {
+  if (nodes.empty()) throw BadInput("The job has no nodes").Hint("Add a source and a target.");
   GeneratedScript script = GenerateScript(nodes);
   if (script.faults.empty()) return std::move(script.text);
   const auto& [id, fault] = *script.faults.begin();

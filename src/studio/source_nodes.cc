@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/text.h"
 #include "studio/node.h"
 
@@ -24,7 +26,10 @@ Json Bounds(const Node& node) {
 
 std::string FromS3(const Node& node, const char* format, const Json& format_options) {
   Json options = Bounds(node);
-  options["paths"] = node.List("Paths", "path").get<std::vector<std::string>>();
+  const std::vector<std::string> paths = node.List("Paths", "path");
+  if (std::ranges::any_of(paths, [](const std::string& path) { return Trim(path).empty(); }))
+    throw BadInput("Enter the path of a folder or a file");
+  options["paths"] = paths;
   CopyOptions(node.settings,
               {{"Recurse", "recurse"},
                {"Exclusions", "exclusions"},

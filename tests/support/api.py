@@ -63,6 +63,8 @@ class Server:
     def start(self):
         self.process = self._start()
         self.url = re.search(r"https?://\S+", self.process.stdout.readline())[0]
+        link = next(line for line in self.process.stdout if "#key=" in line)
+        self.console_link = link.strip()
         for name in ("glue", "athena"):
             vars(self).pop(name, None)
 

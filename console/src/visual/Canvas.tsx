@@ -35,11 +35,19 @@ interface Props {
   tools: ReactNode;
 }
 
+/** The shape changes only with the nodes and their connections. */
+function useLayout(graph: Graph): { shape: string; laidOut: Map<string, XYPosition> } {
+  const shape = JSON.stringify(nodesOf(graph).map(({ id, inputs }) => [id, inputs]));
+  return useMemo(
+    () => ({ shape, laidOut: layOut(JSON.parse(shape) as [string, string[]][]) }),
+    [shape],
+  );
+}
+
 export function Canvas({ graph, selection, onSelect, ...props }: Props): ReactNode {
   const flow = useReactFlow();
   const graphNodes = nodesOf(graph);
-  const shape = JSON.stringify(graphNodes.map(({ id, inputs }) => [id, inputs]));
-  const laidOut = useMemo(() => layOut(JSON.parse(shape) as [string, string[]][]), [shape]);
+  const { shape, laidOut } = useLayout(graph);
   // Where the user has dragged nodes holds until the graph's shape changes.
   const [dragged, setDragged] = useState({ shape, to: new Map<string, XYPosition>() });
   const positions = new Map([...laidOut, ...(dragged.shape === shape ? dragged.to : [])]);

@@ -3,6 +3,7 @@
 #include "api/operations.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "frame/value_printer.h"
 #include "jobs/query_results.h"
 #include "storage/uri.h"
 
@@ -148,11 +149,34 @@ Json StopQueryExecution(ApiCall& call) {
   return Json::object();
 }
 
-Json GetQueryResults(ApiCall& call) {
-  const RunRecord run = LoadQuery(call, call.Name("QueryExecutionId"));
+RunRecord LoadAnswered(ApiCall& call) {
+  RunRecord run = LoadQuery(call, call.Name("QueryExecutionId"));
   call.Commit();
   if (run.state != "SUCCEEDED")
     throw BadInput("The query has no result, as its state is {}. {}", StateOf(run), run.error);
+  return run;
+}
+
+ResultPlace PlaceAsked(const ApiCall& call, const RunRecord& run) {
+  const Json report = Json::parse(run.report);
+  if (!report.contains("Version")) throw BadInput("The statement has no rows");
+  const std::string token = call.request.value("NextToken", "");
+  return {Json::parse(run.request)["Execution"]["ResultConfiguration"]["OutputLocation"],
+          report["Version"], token.empty() ? 0 : ParseInteger(token).value_or(-1)};
+}
+
+Json GetResultFile(ApiCall& call) {
+  const auto [bytes, next_offset] =
+      ReadResultBytes(call.workspace.storage, PlaceAsked(call, LoadAnswered(call)));
+  Buffer encoded;
+  AppendBase64(bytes, encoded);
+  Json reply = {{"Base64", encoded.view()}};
+  if (next_offset > 0) reply["NextToken"] = std::to_string(next_offset);
+  return reply;
+}
+
+Json GetQueryResults(ApiCall& call) {
+  const RunRecord run = LoadAnswered(call);
   if (call.request.value("QueryResultType", "DATA_ROWS") != "DATA_ROWS")
     throw Unsupported("Manifests are not supported");
   const Json report = Json::parse(run.report);
@@ -162,11 +186,7 @@ Json GetQueryResults(ApiCall& call) {
       {"ResultSet",
        {{"Rows", Json::array()}, {"ResultSetMetadata", {{"ColumnInfo", report["Columns"]}}}}}};
   if (!report.contains("Version")) return reply;
-  ResultPage page = ReadResultPage(
-      call.workspace.storage,
-      Json::parse(run.request)["Execution"]["ResultConfiguration"]["OutputLocation"],
-      report["Version"], asked.after().empty() ? 0 : ParseInteger(asked.after()).value_or(-1),
-      asked.size());
+  ResultPage page = ReadResultPage(call.workspace.storage, PlaceAsked(call, run), asked.size());
   for (auto& row : page.rows) {
     Json& data = reply["ResultSet"]["Rows"].emplace_back()["Data"];
     for (std::optional<std::string>& cell : row) {
@@ -188,5 +208,7 @@ Operations QueryOperations() {
           {"StopQueryExecution", StopQueryExecution},
           {"GetQueryResults", GetQueryResults}};
 }
+
+Operations ResultFileOperations() { return {{"GetResultFile", GetResultFile}}; }
 
 }  // namespace mastic

@@ -4,26 +4,6 @@
 namespace mastic {
 namespace {
 
-Json RunJson(const RunRecord& run) {
-  Json json = {
-      {"Id", run.stamp.id},
-      {"JobName", run.owner},
-      {"Attempt", 0},
-      {"JobRunState", run.state},
-      {"StartedOn", EpochSeconds(run.stamp.started_micros)},
-      {"LastModifiedOn", EpochSeconds(std::max(run.stamp.started_micros, run.ended_micros))},
-      {"ExecutionTime",
-       std::max<int64_t>(0, (run.phase == RunPhase::kRunning ? NowMicros() : run.ended_micros) -
-                                run.stamp.started_micros) /
-           kMicrosPerSecond},
-      {"LogGroupName", kJobLogGroup},
-      {"Arguments", Json::parse(run.arguments)}};
-  if (!run.request.empty()) json.update(Json::parse(run.request).at("Shown"));
-  if (run.ended_micros > 0) json["CompletedOn"] = EpochSeconds(run.ended_micros);
-  if (!run.error.empty() && !run.is_live()) json["ErrorMessage"] = run.error;
-  return json;
-}
-
 RunRecord LoadRun(ApiCall& call, const std::string& id) {
   const std::optional<RunRecord> run = call.runs().Find(id);
   if (run && run->kind == "job" && run->owner == call.Name("JobName")) return *run;
@@ -78,6 +58,26 @@ Json ResetJobBookmark(ApiCall& call) {
 }
 
 }  // namespace
+
+Json RunJson(const RunRecord& run) {
+  Json json = {
+      {"Id", run.stamp.id},
+      {"JobName", run.owner},
+      {"Attempt", 0},
+      {"JobRunState", run.state},
+      {"StartedOn", EpochSeconds(run.stamp.started_micros)},
+      {"LastModifiedOn", EpochSeconds(std::max(run.stamp.started_micros, run.ended_micros))},
+      {"ExecutionTime",
+       std::max<int64_t>(0, (run.phase == RunPhase::kRunning ? NowMicros() : run.ended_micros) -
+                                run.stamp.started_micros) /
+           kMicrosPerSecond},
+      {"LogGroupName", kJobLogGroup},
+      {"Arguments", Json::parse(run.arguments)}};
+  if (!run.request.empty()) json.update(Json::parse(run.request).at("Shown"));
+  if (run.ended_micros > 0) json["CompletedOn"] = EpochSeconds(run.ended_micros);
+  if (!run.error.empty() && !run.is_live()) json["ErrorMessage"] = run.error;
+  return json;
+}
 
 Operations JobRunOperations() {
   return {{"StartJobRun", StartJobRun},       {"GetJobRun", GetJobRun},

@@ -1,6 +1,5 @@
 #include "api/operations.h"
 #include "base/text.h"
-#include "storage/uri.h"
 #include "studio/script.h"
 
 namespace mastic {
@@ -12,11 +11,7 @@ void CheckCommand(bool has_graph, Json& command) {
   if (!IsAmong(type, "glueetl pythonshell"))
     throw Unsupported("Jobs of the type {} are not supported", Excerpt(type))
         .Hint("The types are glueetl and pythonshell.");
-  if (has_graph) return;
-  const std::string script = command.value("ScriptLocation", "");
-  if (script.find("://") == std::string::npos && !script.starts_with('/'))
-    throw BadInput("Command.ScriptLocation must be an s3:// URI or an absolute path");
-  NormalUri(script);
+  if (!has_graph) AbsoluteUri("Command.ScriptLocation", command.value("ScriptLocation", ""));
 }
 
 /// A job as it is stored, from what CreateJob or UpdateJob was given. Capacity and roles mean
