@@ -11,7 +11,7 @@
 ENV := $(CURDIR)/.conda
 BENCH_ENV := $(CURDIR)/.conda-bench
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
-export PATH := $(ENV)/bin:$(PATH)
+export PATH := $(CURDIR)/.conda-node/bin:$(ENV)/bin:$(PATH)
 
 # Nothing that we run may reach AWS.
 export AWS_EC2_METADATA_DISABLED := true
@@ -38,7 +38,7 @@ endef
 define configure
 	cmake -S . -B $(1) -G Ninja --log-level=WARNING -Wno-author $(2) \
 		-DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_INSTALL_PREFIX="$(ENV)" -DPython_EXECUTABLE="$(ENV)/bin/python" \
-		-DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_LINKER_TYPE=MOLD
+		-DCMAKE_CXX_COMPILER_LAUNCHER=ccache
 endef
 RELEASE := -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++"
 
@@ -59,7 +59,10 @@ build: build/build.ninja
 .conda-mysql/.ready: tests/environment-mysql.yml
 	$(call install,$<,$(CURDIR)/.conda-mysql)
 
-build/build.ninja: .conda/.built
+.conda-node/.ready: console/environment.yml
+	$(call install,$<,$(CURDIR)/.conda-node)
+
+build/build.ninja: .conda/.built .conda-node/.ready
 	$(call configure,build,$(RELEASE) -DMASTIC_TESTS=OFF)
 
 build/.with-tests: .conda/.tested build/build.ninja
@@ -108,7 +111,7 @@ spark-answers: .conda-bench/.ready
 spark-fuzz spark-examples: spark-%: .conda/.tested .conda-bench/.ready build
 	python -m tests.spark.$* $(SPARK_ARGS)
 
-fuzz: .conda/.tested
+fuzz: .conda/.tested .conda-node/.ready
 	$(call configure,build/fuzz,-DMASTIC_TESTS=ON -DMASTIC_FUZZ=ON -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22)
 	cmake --build build/fuzz --target file_fuzzer text_fuzzer
 	python -m tests.fuzz $(FUZZ_ARGS)

@@ -1,4 +1,5 @@
 # What `make test` and `make lint` add to environment.yml.
+# Each is the newest that installs beside the others, but Spark and Java are Glue's.
 channels:
   - conda-forge
   - nodefaults
@@ -8,7 +9,7 @@ dependencies:
   - pytest-xdist=3
   - hypothesis=6
   - pyarrow=25
-  - pandas=2
+  - pandas=3
   - postgresql=18
   - psycopg2=2.9
   - pymysql=1
@@ -22,6 +23,8 @@ dependencies:
   - pyathena=3
   - pyiceberg=0.11
   - playwright-python=1
+  - pyspark=4.1
+  - openjdk=17
   - clang-tools=22
   - clang-22=22
   - ruff=0.16

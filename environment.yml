@@ -1,14 +1,14 @@
 # What `make` and `make demo` need: the compiler, the libraries and Python.
+# Each is the newest that installs beside the others, but Python is Glue's.
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   - python=3.13
-  - gxx=14
-  - cmake=4
+  - gxx=16
+  - cmake=4.4
   - ninja=1
   - ccache=4
-  - mold=2
   - libarrow=25
   - libparquet=25
   - aws-sdk-cpp=1.11
@@ -32,4 +32,3 @@ dependencies:
   - cpp-httplib=0.43
   - rclone=1
   - boto3=1
-  - nodejs=24

@@ -1,6 +1,6 @@
 # Builds the web console into ${console_pages}.
 
-find_program(NPM npm REQUIRED)
+find_program(NPM npm REQUIRED NO_CMAKE_PATH)
 set(console_source "${PROJECT_SOURCE_DIR}/console")
 set(console_pages "${PROJECT_BINARY_DIR}/console-pages")
 set(console_packages "${console_source}/node_modules/.package-lock.json")

@@ -1,4 +1,4 @@
-# The MySQL server of the tests.
+# The MySQL server of the tests: the long-term release, which RDS runs.
 channels:
   - conda-forge
   - nodefaults
