@@ -52,7 +52,9 @@ def partition_steps(console: Console, last_day: str) -> dict[str, float]:
     console.page.reload()
     first = seconds_until(console, "s049", partial(console.follow, "Partitions"))
     following = seconds_until(console, "s099", partial(console.press, "Next"))
-    found = seconds_until(console, last_day, partial(console.fill, {"Filter": f"day = '{last_day}'"}))
+    found = seconds_until(
+        console, last_day, partial(console.fill, {"Filter": f"day = '{last_day}'"})
+    )
     return {"The first page": first, "The next page": following, "The last day, by a filter": found}
 
 
@@ -64,7 +66,8 @@ def console(options: Namespace) -> None:
         Wire(server.url).register({"day": "string", "shop": "string"}, partitions)
         with closing(Console(browser, server.console_link)) as opened:
             rounds = [
-                preview_steps(opened, str(data), number) | partition_steps(opened, partitions[-1][0])
+                preview_steps(opened, str(data), number)
+                | partition_steps(opened, partitions[-1][0])
                 for number in range(options.rounds)
             ]
     sizes = f"{data.stat().st_size / 1e6:,.0f} MB of JSON and {len(partitions):,} partitions"

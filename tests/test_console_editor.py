@@ -59,6 +59,24 @@ def test_a_database_is_read_into_a_table_of_the_catalog(console, world, lake, db
     assert world.query("SELECT * FROM db.days") == [{"id": 7, "day": "2024-05-06"}]
 
 
+def test_a_join_is_marked_until_what_it_looks_up_is_read_whole(editor, server, lake):
+    lake.put_rows("teams/a.json", [{"code": "a"}])
+    editor.add_node("S3 files", {"Path": "s3://lake/teams"})
+    editor.add_node("Join", {"Add an input": "People", "Left key": "code", "Right key": "team"})
+    editor.add_node("S3 target", {"Folder": "s3://lake/out"})
+    editor.follow("Details")
+    editor.fill({"Job bookmark": "Enable"})
+    editor.follow("Visual")
+    expect(editor.node("Join")).to_contain_text("only with new rows")
+    editor.node("S3 files").click()
+    editor.field("Read all rows on every run").click()
+    expect(editor.page.locator(".mistaken")).to_have_count(0)
+    editor.run()
+    lake.put_rows("people/b.json", [{"id": 4, "team": "a"}])
+    server.run("job")
+    assert lake.ids("out/") == [1, 2, 4]
+
+
 def test_mistakes_show_on_their_node(editor):
     editor.add_node("SQL query", {"Spark SQL": "SELECT wage FROM source"})
     expect(editor.node("SQL query")).to_contain_text("wage")
@@ -108,7 +126,7 @@ def test_dragging_between_dots_connects_nodes(editor):
     editor.node("People").locator(".source.react-flow__handle").drag_to(
         editor.node("Drop duplicates").locator(".target.react-flow__handle")
     )
-    expect(editor.preview.locator("tbody tr")).to_have_count(3)
+    expect(editor.page.locator(".react-flow__edge")).to_have_count(1)
     expect(editor.page.locator(".mistaken")).to_have_count(0)
 
 

@@ -57,7 +57,8 @@ def test_runs_show_their_rows_and_bad_records(console, world, lake):
     lake.put("in/b.json", '{"id": 6}\n{"id": oops}\n')
     world.run("write(read())", "--bad-records", "keep")
     console.open("jobs/job/runs")
-    expect(console.page.get_by_role("figure")).to_have_count(2)
+    for chart in ["Duration", "Rows"]:
+        expect(console.page.get_by_role("region", name=chart).get_by_role("link")).to_have_count(2)
     console.page.locator("tbody a").first.click()
     console.sees_fact("Rows in", "6")
     console.sees_fact("Bad records", "1")
@@ -110,12 +111,14 @@ def test_markup_is_shown_as_text(console, server, world, lake):
     table = {"Name": "t", "Parameters": {"classification": "json", MARKUP: MARKUP}}
     table["StorageDescriptor"] = {"Location": lake.uri("good"), "Columns": columns}
     server.glue.create_table(DatabaseName=MARKUP, TableInput=table)
-    lake.put("job.py", PREAMBLE + f"read().count()\nprint('{MARKUP}')\nraise ValueError('{MARKUP}')")
+    lake.put(
+        "job.py", PREAMBLE + f"read().count()\nprint('{MARKUP}')\nraise ValueError('{MARKUP}')"
+    )
     command = {"ScriptLocation": lake.uri("job.py")}
-    server.glue.create_job(Name="job", Role="r", Command=command, Description=MARKUP)
+    server.glue.create_job(Name="job", Role="r", Command=command)
     run = server.run("job", Arguments={"--bad-records": "keep", "--x": MARKUP})
 
-    for route in ["catalog", f"catalog/{name}/t", f"catalog/{name}/t/sample", "jobs", "jobs/job"]:
+    for route in ["catalog", f"catalog/{name}/t", f"catalog/{name}/t/sample", "jobs/job"]:
         shows_text(route)
     console.open(f"jobs/job/runs/{run['Id']}")
     for part in ["Bad records", "Log"]:

@@ -41,8 +41,11 @@ def test_partitions_without_a_crawler(console, lake):
     assert lake.keys("output") == []
 
     console.follow("Script")
-    for line in ['("ymd", "string", "ymd", "string")', 'partitionKeys=["ymd"]', "ApplyMapping.apply("]:
-        expect(console.field("Script")).to_contain_text(line)
+    expect(console.field("Script")).to_contain_text("ApplyMapping.apply(")
+    with console.page.expect_download() as download:
+        console.press("Download")
+    for line in ['("ymd", "string", "ymd", "string")', 'partitionKeys=["ymd"]', "job.commit()"]:
+        assert line in download.value.path().read_text()
     console.run()
     console.sees_fact("Rows out", "3")
 

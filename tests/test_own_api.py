@@ -24,7 +24,9 @@ def pages(world, operation, **request):
 
 
 def listed(world, operation, member, **request):
-    return [item for page in pages(world, operation, MaxResults=2, **request) for item in page[member]]
+    return [
+        item for page in pages(world, operation, MaxResults=2, **request) for item in page[member]
+    ]
 
 
 @on_both_stores
@@ -55,7 +57,9 @@ def test_runs_bad_records_and_bookmarks_come_in_pages(world, lake):
     for day in range(3):
         for part in range(3):
             lake.put(f"in/{day}{part}.json", f'{{"id": 1}}\n{{bad {part}\n')
-        runs.insert(0, run_id(world.run("write(read()); job.commit()", *ENABLE, "--bad-records", "keep")))
+        runs.insert(
+            0, run_id(world.run("write(read()); job.commit()", *ENABLE, "--bad-records", "keep"))
+        )
     for part in range(3):
         lake.put_rows(f"in/3{part}.json", numbered(1, 2))
 
@@ -102,9 +106,9 @@ def test_a_described_table_is_read(world, lake):
 def test_a_large_result_file_comes_whole(world, server):
     sql = "SELECT n, lpad('', 1000, 'é') FROM UNNEST(sequence(1, 2000)) t(n)"
     query = server.athena.start_query_execution(QueryString=sql)["QueryExecutionId"]
-    while (execution := server.athena.get_query_execution(QueryExecutionId=query)["QueryExecution"])[
-        "Status"
-    ]["State"] in ("QUEUED", "RUNNING"):
+    while (
+        execution := server.athena.get_query_execution(QueryExecutionId=query)["QueryExecution"]
+    )["Status"]["State"] in ("QUEUED", "RUNNING"):
         pass
     parts = pages(world, "GetResultFile", QueryExecutionId=query)
     with open(execution["ResultConfiguration"]["OutputLocation"], "rb") as file:

@@ -24,7 +24,9 @@ const std::string& Node::Input(const std::string& input_id) const {
 }
 
 std::string Node::Assign(const std::string& function, PythonArguments arguments) const {
-  arguments.emplace_back("transformation_ctx", context());
+  // Glue's graph has no member for a source without a bookmark, such as a table to look rows up in.
+  if (!inputs.empty() || !id.ends_with("-whole"))
+    arguments.emplace_back("transformation_ctx", context());
   return PythonCall(variable + " = " + function, arguments);
 }
 

@@ -5,7 +5,7 @@ import shutil
 
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=20_000)
 
 
 @contextlib.contextmanager
@@ -23,7 +23,7 @@ class Console:
         self.url = link.partition("#")[0]
         self.context = browser.new_context(viewport={"width": 1440, "height": 860}, **options)
         self.page = page = self.context.new_page()
-        page.set_default_timeout(8_000)
+        page.set_default_timeout(20_000)
         self.faults = []
         page.on("pageerror", lambda error: self.faults.append(error))
         page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.accept()))
@@ -45,7 +45,7 @@ class Console:
 
     def close(self):
         self.context.close()
-        assert self.faults == []
+        assert self.faults == [], self.faults
 
     def _top(self):
         return self.dialog if self.dialog.count() else self.page

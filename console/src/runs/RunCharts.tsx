@@ -81,14 +81,14 @@ export function RunCharts({ runs }: { runs: Run[] }): ReactNode {
         title="Rows"
         runs={inOrder}
         barsOf={(run) => [
-          { name: "In", tone: "source", value: run.RowsIn ?? 0 },
-          { name: "Out", tone: "target", value: run.RowsOut ?? 0 },
+          { name: "In", tone: "of-source", value: run.RowsIn ?? 0 },
+          { name: "Out", tone: "of-target", value: run.RowsOut ?? 0 },
         ]}
         text={numberText}
         least={2}
         legend={[
-          ["source", "In"],
-          ["target", "Out"],
+          ["of-source", "In"],
+          ["of-target", "Out"],
         ]}
       />
     </div>

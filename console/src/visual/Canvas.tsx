@@ -24,7 +24,7 @@ export interface Selection {
 }
 
 const NODE_TYPES = { card: NodeCard };
-const FIT = { maxZoom: 1, padding: 0.08 };
+const FIT = { maxZoom: 1, padding: "28px" } as const;
 
 interface Props {
   graph: Graph;

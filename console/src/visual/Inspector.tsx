@@ -2,10 +2,10 @@ import { Trash2, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Graph, NodeSettings } from "../api/types";
 import { IconButton } from "../ui/Button";
-import { Group, SelectField, TextField } from "../ui/fields";
+import { CheckField, Group, SelectField, TextField } from "../ui/fields";
 import { Failure } from "../ui/states";
-import { canConnect, connected, disconnected } from "./edits";
-import { nodeIn, nodesOf, withNode, type GraphNode } from "./graph";
+import { canConnect, connected, disconnected, withWholeReading } from "./edits";
+import { nodeIn, nodesOf, WHOLE, withNode, type GraphNode } from "./graph";
 import type { GraphHistory } from "./history";
 import { kindOf } from "./kinds";
 import type { Input } from "./nodeKind";
@@ -51,7 +51,14 @@ function InputsField({ node, history: { graph, edit } }: Props): ReactNode {
 }
 
 /** The form of the selected node. */
-export function Inspector(props: Props & { previews: Previews; onDelete: () => void }): ReactNode {
+export function Inspector(
+  props: Props & {
+    previews: Previews;
+    mistake?: string;
+    onDelete: () => void;
+    onNewId: (id: string) => void;
+  },
+): ReactNode {
   const { node, history, previews } = props;
   const { Form, icon: Icon, label, group } = kindOf(node);
   const inputs = node.inputs.map((id): Input => {
@@ -67,7 +74,7 @@ export function Inspector(props: Props & { previews: Previews; onDelete: () => v
     history.edit(changing(changes, type), [node.id, ...Object.keys(changes)].join());
   return (
     <>
-      <header className={group}>
+      <header className={`of-${group}`}>
         <span className="glyph">
           <Icon size={17} />
         </span>
@@ -83,8 +90,20 @@ export function Inspector(props: Props & { previews: Previews; onDelete: () => v
           {...{ inputs, set }}
           fill={(changes) => history.amend(changing(changes))}
         />
+        {group === "source" && (
+          <CheckField
+            label="Read all rows on every run"
+            hint="even with the bookmark on"
+            value={node.id.endsWith(WHOLE)}
+            onChange={(isWhole) => {
+              const [changed, id] = withWholeReading(history.graph, node.id, isWhole);
+              history.edit(() => changed);
+              props.onNewId(id);
+            }}
+          />
+        )}
       </div>
-      <Failure error={previews.mistakeOf(node.id)} />
+      <Failure error={props.mistake} />
     </>
   );
 }

@@ -10,7 +10,7 @@ export function NodeCard({ data: { node, mistake }, selected }: NodeProps<CardNo
   const { icon: Icon, group, label, summary } = kindOf(node);
   const line = mistake ?? (summary?.(node.settings) || label);
   return (
-    <div className={`node ${group} ${selected ? "selected" : ""} ${mistake ? "mistaken" : ""}`}>
+    <div className={`node of-${group} ${selected ? "selected" : ""} ${mistake ? "mistaken" : ""}`}>
       {group !== "source" && <Handle type="target" position={Position.Left} />}
       <span className="glyph">{mistake ? <CircleAlert size={17} /> : <Icon size={17} />}</span>
       <div>

@@ -8,9 +8,11 @@ const GROUPS = { source: "Sources", transform: "Transforms", target: "Targets" }
 
 export function Palette(props: Closable & { onChoose: (kind: NodeKind) => void }): ReactNode {
   const [search, setSearch] = useState("");
-  const has = (text: string) => text.toLowerCase().includes(search.trim().toLowerCase());
+  const wanted = search.trim().toLowerCase();
+  const has = (text: string) => text.toLowerCase().includes(wanted);
   const found = PALETTE.filter(({ label, about }) => has(`${label} ${about}`));
-  const best = found.find(({ label }) => has(label)) ?? found[0];
+  const starts = ({ label }: NodeKind) => label.toLowerCase().startsWith(wanted);
+  const best = found.find(starts) ?? found.find(({ label }) => has(label)) ?? found[0];
   return (
     <Dialog title="Add a node" wide onClose={props.onClose}>
       <div className="form">
@@ -35,7 +37,7 @@ export function Palette(props: Closable & { onChoose: (kind: NodeKind) => void }
               {kinds.map((kind) => (
                 <button
                   key={kind.label}
-                  className={`node ${group} ${search && kind === best ? "selected" : ""}`}
+                  className={`node of-${group} ${search && kind === best ? "selected" : ""}`}
                   aria-label={kind.label}
                   onClick={() => props.onChoose(kind)}
                 >

@@ -2,12 +2,13 @@ import { ReactFlowProvider } from "@xyflow/react";
 import { Eye, Plus, Redo2, Undo2, Workflow } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
 import type { ChangeDraft, Draft } from "../jobs/draft";
+import { bookmarkOption } from "../jobs/job";
 import { Button, IconButton } from "../ui/Button";
 import { Empty } from "../ui/states";
 import { useShortcuts } from "../ui/shortcuts";
 import { Canvas, type Selection } from "./Canvas";
 import { connected, disconnected, withNewNode, withNodeOnEdge, withoutNode } from "./edits";
-import { nodeIn } from "./graph";
+import { joinsOnlyNewRows, nodeIn } from "./graph";
 import { useGraphHistory } from "./history";
 import { Inspector } from "./Inspector";
 import type { NodeKind } from "./nodeKind";
@@ -25,6 +26,10 @@ const KEYS = [
   ["Ctrl Z", "Undo; with Shift, redo"],
   ["Ctrl S", "Save"],
 ];
+
+const LOST_MATCHES =
+  "With the bookmark on, new rows would be matched only with new rows. " +
+  'Tick "Read all rows on every run" in the source that is looked up.';
 
 function KeyGuide(): ReactNode {
   return (
@@ -57,6 +62,11 @@ export function VisualEditor({ draft, change }: { draft: Draft; change: ChangeDr
   // An edge shows the rows that pass along it.
   const node = nodeIn(graph, selection?.from ?? selection?.id);
   const previews = usePreviews(graph, node?.id, sampleRows);
+  const mistakeOf = (id: string) =>
+    previews.mistakeOf(id) ??
+    (bookmarkOption(draft.job) !== "disable" && joinsOnlyNewRows(graph, id)
+      ? LOST_MATCHES
+      : undefined);
 
   const add = (kind: NodeKind) => {
     const [changed, id] = selection?.from
@@ -101,7 +111,7 @@ export function VisualEditor({ draft, change }: { draft: Draft; change: ChangeDr
         <ReactFlowProvider>
           <Canvas
             {...{ graph, selection }}
-            mistakeOf={previews.mistakeOf}
+            mistakeOf={mistakeOf}
             onSelect={(chosen) => {
               select(chosen);
               canvas.current?.focus();
@@ -126,7 +136,13 @@ export function VisualEditor({ draft, change }: { draft: Draft; change: ChangeDr
         }}
       >
         {node && !selection?.from ? (
-          <Inspector key={node.id} {...{ node, history, previews }} onDelete={remove} />
+          <Inspector
+            key={node.id}
+            {...{ node, history, previews }}
+            mistake={mistakeOf(node.id)}
+            onDelete={remove}
+            onNewId={(id) => select({ id })}
+          />
         ) : (
           <KeyGuide />
         )}

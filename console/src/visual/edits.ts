@@ -1,7 +1,7 @@
 // The changes to a graph's shape.
 
 import type { Graph } from "../api/types";
-import { newNodeId, nodeIn, nodesOf, unusedName, upstreamOf, withNode } from "./graph";
+import { newNodeId, nodeIn, nodesOf, unusedName, upstreamOf, WHOLE, withNode } from "./graph";
 import type { GraphNode } from "./graph";
 import { kindOf, PALETTE } from "./kinds";
 import type { NodeKind } from "./nodeKind";
@@ -78,4 +78,11 @@ export function withNodeOnEdge(
   if (kind.group !== "transform" || !target) return [changed, id];
   const replaced = (input: string) => (input === from ? last : input);
   return [withInputs(changed, target, target.inputs.map(replaced), replaced), id];
+}
+
+/** Gives a source the ID that says whether every run reads all of it, and returns that ID. */
+export function withWholeReading(graph: Graph, id: string, isWhole: boolean): [Graph, string] {
+  const heir = isWhole ? id + WHOLE : id.slice(0, -WHOLE.length);
+  const entries = Object.entries(withInputReplaced(graph, id, heir));
+  return [Object.fromEntries(entries.map(([key, node]) => [key === id ? heir : key, node])), heir];
 }

@@ -39,6 +39,18 @@ export function newNodeId(graph: Graph): string {
   return `node-${number}`;
 }
 
+/** Ends the ID of a source that has no bookmark. Glue's graph has no member to say so. */
+export const WHOLE = "-whole";
+
+/** Whether the node is a join, and both of its sides have a source with a bookmark. */
+export function joinsOnlyNewRows(graph: Graph, id: string): boolean {
+  const node = nodeIn(graph, id);
+  const hasBookmark = (source: string) =>
+    nodeIn(graph, source)?.inputs.length === 0 && !source.endsWith(WHOLE);
+  const sides = node?.inputs.filter((input) => upstreamOf(graph, input).values().some(hasBookmark));
+  return node?.type === "Join" && sides?.length === 2;
+}
+
 export function unusedName(wanted: string, taken: string[], separator = " "): string {
   let name = wanted;
   for (let number = 2; taken.includes(name); ++number) name = `${wanted}${separator}${number}`;

@@ -1,12 +1,12 @@
 import dagre from "@dagrejs/dagre";
 import type { XYPosition } from "@xyflow/react";
 
-export const NODE_SIZE = { width: 216, height: 60 };
+export const NODE_SIZE = { width: 196, height: 60 };
 
 /** Places nodes from left to right, given the inputs of each. Glue's graph holds no positions. */
 export function layOut(shape: [string, string[]][]): Map<string, XYPosition> {
   const numbers = new Map(shape.map(([id], number) => [id, String(number)]));
-  const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "LR", nodesep: 36, ranksep: 52 });
+  const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "LR", nodesep: 36, ranksep: 40 });
   for (const number of numbers.values()) graph.setNode(number, { ...NODE_SIZE });
   shape.forEach(([, inputs], number) => {
     for (const input of inputs.flatMap((id) => numbers.get(id) ?? []))

@@ -146,7 +146,7 @@ function databaseTarget(label: string): NodeKind {
   return kind<NamesTable>({
     types: [`${label}CatalogTarget`],
     label: `${label} target`,
-    about: "Add rows to a table that the catalog names",
+    about: "Add rows to a database table",
     icon: Cylinder,
     group: "target",
     initial: {},
