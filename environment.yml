@@ -29,6 +29,7 @@ dependencies:
   - sqlitecpp=3.3
   - nanobind=2
   - cli11=2
+  - cereal=1.3
   - cpp-httplib=0.43
   - rclone=1
   - boto3=1

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.api import connect
 from tests.support.marks import on_both_stores
+from tests.support.servers import wait_until
 from tests.support.world import ENABLE, numbered, run_id
 
 
@@ -106,12 +107,10 @@ def test_a_described_table_is_read(world, lake):
 def test_a_large_result_file_comes_whole(world, server):
     sql = "SELECT n, lpad('', 1000, 'é') FROM UNNEST(sequence(1, 2000)) t(n)"
     query = server.athena.start_query_execution(QueryString=sql)["QueryExecutionId"]
-    while (
-        execution := server.athena.get_query_execution(QueryExecutionId=query)["QueryExecution"]
-    )["Status"]["State"] in ("QUEUED", "RUNNING"):
-        pass
+        polled = lambda: server.athena.get_query_execution(QueryExecutionId=query)["QueryExecution"]  # noqa: E731
+    wait_until(lambda: polled()["Status"]["State"] == "SUCCEEDED", "the query")
     parts = pages(world, "GetResultFile", QueryExecutionId=query)
-    with open(execution["ResultConfiguration"]["OutputLocation"], "rb") as file:
+    with open(polled()["ResultConfiguration"]["OutputLocation"], "rb") as file:
         assert b"".join(base64.b64decode(part["Base64"]) for part in parts) == file.read()
     assert len(parts) == 2
 

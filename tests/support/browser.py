@@ -25,7 +25,7 @@ class Console:
         self.page = page = self.context.new_page()
         page.set_default_timeout(20_000)
         self.faults = []
-        page.on("pageerror", lambda error: self.faults.append(error))
+        page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.accept()))
         page.on("request", self._check_request)
         page.on("console", self._check_message)

@@ -12,7 +12,7 @@ import { useSettled } from "../ui/settled";
 export function Partitions({ table }: { table: Table }): ReactNode {
   const keys = table.PartitionKeys ?? [];
   const [typed, setTyped] = useState("");
-  const filter = useSettled(typed.trim(), 400);
+  const filter = useSettled(typed.trim(), 250);
   const [query, paging] = usePages(
     "glue.GetPartitions",
     {

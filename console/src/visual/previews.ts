@@ -27,7 +27,7 @@ function requestFor(graph: Graph, node: GraphNode, SampleRows: number) {
 }
 
 export function usePreviews(live: Graph, watched: string | undefined, rows: number): Previews {
-  const graph = useSettled(live, 150);
+  const graph = useSettled(live, 100);
   const script = useApi(
     "mastic.GetScript",
     { CodeGenConfigurationNodes: graph },
