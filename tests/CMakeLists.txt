@@ -10,6 +10,7 @@ set_target_properties(fault_shim PROPERTIES CXX_VISIBILITY_PRESET default)
 # Without MASTIC_FUZZ these are only compiled, so that they stay in step and are linted.
 add_library(fuzz_entries OBJECT fuzz/file_fuzzer.cc fuzz/text_fuzzer.cc)
 target_link_libraries(fuzz_entries PRIVATE mastic_sql)
+set_target_properties(fuzz_entries PROPERTIES UNITY_BUILD OFF)
 if(MASTIC_FUZZ)
   add_executable(file_fuzzer fuzz/file_fuzzer.cc)
   target_link_libraries(file_fuzzer PRIVATE mastic_formats -fsanitize=fuzzer)

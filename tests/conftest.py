@@ -7,6 +7,8 @@ import hypothesis
 import pytest
 
 from tests.support.api import Server
+from tests.support.cluster import ENVIRONMENT as SPARK_ENVIRONMENT
+from tests.support.cluster import Cluster
 from tests.support.lake import LocalLake, S3Lake
 from tests.support.proxies import S3Proxy
 from tests.support.servers import Postgres, S3Server
@@ -37,8 +39,26 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--engine", choices=["native", "spark"], default="native")
+
+
+def _runs_on(engine, item):
+    """A process can have only one `pyspark`, so each engine has its own run of pytest."""
+    if engine == "native":
+        return item.get_closest_marker("spark_only") is None
+    shared = item.get_closest_marker("both_engines")
+    if shared is None or item.get_closest_marker("native_only"):
+        return item.get_closest_marker("spark_only") is not None
+    # A run of its own starts a JVM on each machine, so such tests are picked one by one.
+    if not shared.kwargs:
+        return "world" not in item.fixturenames
+    return all(item.callspec.params[name] == value for name, value in shared.kwargs.items())
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    items[:] = [item for item in items if _runs_on(config.getoption("--engine"), item)]
     for item in items:
         parameters = getattr(getattr(item, "callspec", None), "params", {})
         if {"server", "served", "catalog"} & {*item.fixturenames} or parameters.get(
@@ -78,9 +98,23 @@ def lake(new_lake, tmp_path):
     return new_lake(tmp_path)
 
 
+@pytest.fixture(scope="session")
+def cluster():
+    os.environ.update(SPARK_ENVIRONMENT)
+    with closing(Cluster()) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def engine(request):
+    """The arguments that choose it."""
+    is_native = request.config.getoption("--engine") == "native"
+    return [] if is_native else request.getfixturevalue("cluster").arguments()
+
+
 @pytest.fixture
-def world(lake, tmp_path):
-    return World(tmp_path, lake)
+def world(lake, tmp_path, engine):
+    return World(tmp_path, lake, engine)
 
 
 @pytest.fixture
@@ -110,10 +144,10 @@ def console(browser, server):
 
 
 @pytest.fixture
-def glue(tmp_path):
+def glue(tmp_path, engine):
     """A GlueContext in this process, for tests that look at a frame's values."""
     vars(sys).pop("last_exc", None)
-    importlib.import_module("mastic").activate("--home", tmp_path / "home", "--threads", 3)
+    importlib.import_module("mastic").activate("--home", tmp_path / "home", "--threads", 3, *engine)
     return importlib.import_module("awsglue.context").GlueContext()
 
 

@@ -15,6 +15,8 @@ from tests.support.frames import module, records, types
 from tests.support.lake import json_lines
 from tests.support.world import numbered
 
+pytestmark = pytest.mark.both_engines
+
 TYPED = pa.table(
     {
         "byte": pa.array([1, None], pa.int8()),

@@ -22,6 +22,7 @@ RECORDS = [
 ]
 
 
+@pytest.mark.both_engines(new_lake="s3", table_exists=True)
 @on_both_stores
 @pytest.mark.parametrize("table_exists", [True, False])
 def test_partitions_appear_with_no_crawler(world, lake, table_exists):
@@ -44,6 +45,7 @@ def test_partitions_appear_with_no_crawler(world, lake, table_exists):
     assert not lake.leftovers()
 
 
+@pytest.mark.both_engines(new_lake="s3", second_name="export.parquet", total=120)
 @on_both_stores
 @pytest.mark.parametrize("second_name", ["export.parquet", "export-2.parquet"])
 @pytest.mark.parametrize(("option", "total"), [((), 220), (ENABLE, 120)])

@@ -8,6 +8,8 @@ import pytest
 from mastic import MasticError
 from tests.support.lake import json_lines
 
+pytestmark = pytest.mark.both_engines
+
 
 def mapped(read, rows, *mappings, **options):
     return pa.table(read(json_lines(rows)).apply_mapping(list(mappings), **options)).to_pylist()

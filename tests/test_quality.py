@@ -10,6 +10,8 @@ from mastic import MasticError
 from tests.support.frames import records
 from tests.support.lake import json_lines
 
+pytestmark = pytest.mark.both_engines
+
 ROWS = [
     {"id": 1, "k": "a", "n": 10, "t": "12", "day": "2020-01-01", "s": {"x": 1}},
     {"id": 2, "k": "a", "n": 20, "t": "", "day": "2999-01-01", "s": {"x": 2}},

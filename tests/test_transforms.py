@@ -14,6 +14,8 @@ from tests.support.frames import module, records, types
 from tests.support.lake import json_lines
 from tests.support.world import ENABLE
 
+pytestmark = pytest.mark.both_engines
+
 ORDERS = [
     {"id": 1, "to": {"city": "Oslo", "zip": 1}, "lines": [{"sku": "a", "price": 2}]},
     {"id": 2, "to": None, "lines": [{"sku": "b", "price": "3"}, {"sku": "c"}], "note": "x"},

@@ -25,13 +25,23 @@ def enter(run: _native.Run) -> None:
     """Makes `run` the current one, and `awsglue` and `pyspark` importable as ours."""
     global _run
     _run = run
+    aws_clients.redirect(run)
+    if run.on_spark:
+        from mastic.spark import startup
+
+        # Once imported, the real `pyspark` and `py4j` are not shadowed by ours.
+        startup.prepare(run)
     if COMPAT_FOLDER not in sys.path:
         sys.path.insert(0, COMPAT_FOLDER)
         sys.meta_path.append(MissingModuleFinder)
-    aws_clients.redirect(run)
     run.recover()
-    for path in filter(None, (run.argument("--extra-py-files") or "").split(",")):
-        add_modules(path.strip())
+    for path in files_of(run, "--extra-py-files"):
+        add_modules(path)
+
+
+def files_of(run: _native.Run, flag: str) -> list[str]:
+    """Those of an argument that lists them with commas between, each on this machine."""
+    return [local_file(path.strip()) for path in (run.argument(flag) or "").split(",") if path]
 
 
 def local_file(path: str) -> str:
@@ -66,14 +76,16 @@ def activate(*arguments: str) -> None:
     runs_a_script = _run is not None and _run.argv[0] != ""
     if runs_a_script:
         return
-    for name in ("awsglue", "pyspark"):
-        path = getattr(sys.modules.get(name), "__file__", None) or COMPAT_FOLDER
-        if not path.startswith(COMPAT_FOLDER):
-            raise MasticError(f"Another {name} is already imported. Call mastic.activate() first.")
     _finish_interactive_run()
+    run = _native.Run.interactive([str(argument) for argument in arguments])
+    for name, is_ours in {"awsglue": True, "pyspark": not run.on_spark}.items():
+        path = getattr(sys.modules.get(name), "__file__", None)
+        if path is not None and path.startswith(COMPAT_FOLDER) != is_ours:
+            run.finish(cause := f"Another {name} is already imported. Call mastic.activate() first.")
+            raise MasticError(cause)
     atexit.unregister(_finish_interactive_run)
     atexit.register(_finish_interactive_run)
-    enter(_native.Run.interactive([str(argument) for argument in arguments]))
+    enter(run)
 
 
 def _finish_interactive_run() -> None:

@@ -38,10 +38,14 @@ class Options {
   /// The options that were given and never asked for.
   std::vector<std::string> Unused() const;
 
+  void serialize(auto& archive) { archive(values_); }
+
  private:
   struct Value {
     std::string name;
     std::string text;
+
+    void serialize(auto& archive) { archive(name, text); }
   };
   const Value* Find(std::string_view name) const;
 

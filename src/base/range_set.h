@@ -13,6 +13,7 @@ struct Range {
   int64_t begin = 0;
   int64_t end = kNoEnd;
   bool operator==(const Range&) const = default;
+  void serialize(auto& archive) { archive(begin, end); }
 };
 
 /// A set of positions, as sorted ranges that neither overlap nor touch.
@@ -33,6 +34,7 @@ class RangeSet {
   bool empty() const { return ranges_.empty(); }
   const std::vector<Range>& ranges() const { return ranges_; }
   bool operator==(const RangeSet&) const = default;
+  void serialize(auto& archive) { archive(ranges_); }
 
  private:
   std::vector<Range>::const_iterator FirstEndingAfter(int64_t position) const;

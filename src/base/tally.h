@@ -12,6 +12,7 @@ class Tally {
   struct Entry {
     int64_t count = 0;
     std::string sample;
+    void serialize(auto& archive) { archive(count, sample); }
   };
 
   /// Counts `count` more of `what`, keeping the first sample given.
@@ -25,6 +26,7 @@ class Tally {
     for (const auto& [what, entry] : other.entries_) Add(what, entry.count, entry.sample);
   }
   const std::map<std::string, Entry>& entries() const { return entries_; }
+  void serialize(auto& archive) { archive(entries_); }
 
  private:
   std::map<std::string, Entry> entries_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/packing.h"
 #include "base/text.h"
 #include "bindings/handles.h"
 #include "bindings/record_gatherer.h"
@@ -12,10 +13,12 @@
 namespace mastic {
 namespace {
 
-class Callback : public Transform {
+class RecordCallback : public Transform {
  public:
-  Callback(std::string_view transform, nb::handle function, std::optional<FieldUse> use)
-      : transform_(transform), function_(HoldObject(function)), use_(std::move(use)) {}
+  RecordCallback(std::string_view transform, nb::handle function, std::optional<FieldUse> use)
+      : transform_(transform), function_(HoldObject(function)), use_(std::move(use)) {
+    recipe = {std::string(transform), Pack(use_), function_};
+  }
 
   Projection Needs(const Projection& later) const override {
     if (!use_) return {};
@@ -64,10 +67,10 @@ class Callback : public Transform {
   std::optional<FieldUse> use_;
 };
 
-class Filter : public Callback {
+class Filter : public RecordCallback {
  public:
   Filter(nb::handle function, std::optional<FieldUse> use)
-      : Callback("Filter", function, std::move(use)) {}
+      : RecordCallback("Filter", function, std::move(use)) {}
 
   void Apply(Batch& batch, TaskLog& log) const override {
     if (batch.rows() == 0) return;
@@ -95,10 +98,10 @@ class Filter : public Callback {
   }
 };
 
-class Map : public Callback {
+class Map : public RecordCallback {
  public:
   Map(nb::handle function, std::optional<FieldUse> use)
-      : Callback("Map", function, std::move(use)) {}
+      : RecordCallback("Map", function, std::move(use)) {}
 
   bool follows_values() const override { return true; }
 
@@ -172,6 +175,12 @@ TransformPtr MakeFilter(nb::handle function, std::optional<FieldUse> use) {
 
 TransformPtr MakeMap(nb::handle function, std::optional<FieldUse> use) {
   return std::make_shared<Map>(function, std::move(use));
+}
+
+TransformPtr RemakeCallback(const Recipe& recipe) {
+  return (recipe.maker == "Filter" ? MakeFilter : MakeMap)(
+      static_cast<PyObject*>(recipe.function.get()),
+      Unpack<std::optional<FieldUse>>(recipe.arguments));
 }
 
 std::string Describe(const nb::python_error& error) {

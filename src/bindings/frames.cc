@@ -66,6 +66,12 @@ void BindRun(nb::module_& module) {
                    [](JobRun& self) { return self.session().workspace.settings.s3_root; })
       .def_prop_ro("catalog",
                    [](JobRun& self) { return self.session().workspace.settings.catalog; })
+      .def_prop_ro("on_spark",
+                   [](JobRun& self) { return self.session().workspace.settings.on_spark; })
+      .def_prop_ro("master", [](JobRun& self) { return self.session().workspace.settings.master; })
+      .def_prop_ro("warehouse",
+                   [](JobRun& self) { return self.session().workspace.settings.warehouse(); })
+      .def_prop_ro("spark_settings", [](JobRun& self) { return self.arguments().SparkSettings(); })
       .def("serve_s3_root",
            [](JobRun& self, const std::string& program_folder) {
              const FolderServer& server = self.ServeS3Root(program_folder);

@@ -10,6 +10,21 @@
 #include "frame/arrow_bridge.h"
 
 namespace mastic {
+namespace {
+
+void CheckArrow(const arrow::Status& status) {
+  if (!status.ok()) throw IoError("{}", status.message());
+}
+
+template <typename ArrowStruct>
+nb::capsule CapsuleOf(std::unique_ptr<ArrowStruct> exported, const char* name) {
+  return {exported.release(), name, [](void* pointer) noexcept {
+            const std::unique_ptr<ArrowStruct> owned(static_cast<ArrowStruct*>(pointer));
+            if (owned->release != nullptr) owned->release(owned.get());
+          }};
+}
+
+}  // namespace
 
 Json ToJson(nb::handle value, int depth) {
   if (depth > kMaxNesting) throw BadInput("The options nest too deeply");
@@ -44,14 +59,28 @@ nb::capsule ExportStream(std::vector<Column> parts) {
     const nb::gil_scoped_release release;
     arrow::ArrayVector arrays;
     for (Column& records : parts) arrays.push_back(ToArrow(std::move(records)));
-    const arrow::Status status =
-        arrow::ExportChunkedArray(std::make_shared<arrow::ChunkedArray>(arrays), stream.get());
-    if (!status.ok()) throw IoError("{}", status.message());
+    CheckArrow(
+        arrow::ExportChunkedArray(std::make_shared<arrow::ChunkedArray>(arrays), stream.get()));
   }
-  return {stream.release(), "arrow_array_stream", [](void* pointer) noexcept {
-            const std::unique_ptr<ArrowArrayStream> owned(static_cast<ArrowArrayStream*>(pointer));
-            if (owned->release != nullptr) owned->release(owned.get());
-          }};
+  return CapsuleOf(std::move(stream), "arrow_array_stream");
+}
+
+nb::tuple ExportArray(Column records) {
+  auto schema = std::make_unique<ArrowSchema>();
+  auto array = std::make_unique<ArrowArray>();
+  CheckArrow(arrow::ExportArray(*ToArrow(std::move(records)), array.get(), schema.get()));
+  return nb::make_tuple(CapsuleOf(std::move(schema), "arrow_schema"),
+                        CapsuleOf(std::move(array), "arrow_array"));
+}
+
+Column ImportArray(nb::handle object) {
+  const auto [schema, array] =
+      nb::cast<std::pair<nb::capsule, nb::capsule>>(object.attr("__arrow_c_array__")());
+  const auto imported = arrow::ImportArray(static_cast<ArrowArray*>(array.data()),
+                                           static_cast<ArrowSchema*>(schema.data()));
+  CheckArrow(imported.status());
+  Tally tally;
+  return FromArrow("", **imported, tally);
 }
 
 }  // namespace mastic

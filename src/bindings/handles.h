@@ -50,6 +50,9 @@ struct ExprHandle {
 Json ToJson(nb::handle value, int depth = 0);
 /// The Arrow stream of struct columns of one type. Call it with the GIL.
 nb::capsule ExportStream(std::vector<Column> parts);
+/// The two capsules of __arrow_c_array__(), and the column of an object that has that method.
+nb::tuple ExportArray(Column records);
+Column ImportArray(nb::handle object);
 
 /// A reference that any thread may let go of.
 std::shared_ptr<PyObject> HoldObject(nb::handle object);
@@ -61,6 +64,7 @@ void BindRun(nb::module_& module);
 void BindExpressions(nb::module_& module);
 void BindRelation(nb::module_& module);
 void BindSpark(nb::module_& module);
+void BindCluster(nb::module_& module);
 
 }  // namespace mastic
 

@@ -49,6 +49,8 @@ NB_MODULE(_native, module) {
   mastic::BindExpressions(module);
   mastic::BindRelation(module);
   mastic::BindSpark(module);
+  mastic::BindCluster(module);
+  module.attr("version") = MASTIC_VERSION;
   module.def("main", &mastic::RunCommandLine);
   module.def("stop_on_signals", &mastic::StopOnSignals);
   module.def("resolve_options",

@@ -1,5 +1,6 @@
 #include "bindings/partition_map.h"
 
+#include "base/packing.h"
 #include "base/text.h"
 #include "bindings/callbacks.h"
 #include "bindings/handles.h"
@@ -66,8 +67,8 @@ class Partitions {
 /// Runs the function over one partition after another. Destroy it without the GIL.
 class MappedRows {
  public:
-  MappedRows(std::shared_ptr<PyObject> function, std::shared_ptr<Partitions> input)
-      : function_(std::move(function)), input_(std::move(input)) {}
+  MappedRows(std::shared_ptr<PyObject> function, std::shared_ptr<Partitions> input, int first)
+      : function_(std::move(function)), input_(std::move(input)), first_(first) {}
 
   std::optional<Batch> Next() {
     constexpr int64_t kBatchRows = 2048;
@@ -138,11 +139,12 @@ class MappedRows {
             throw;
           }
         });
-    items_ = HoldObject(nb::iter(nb::handle(function_.get())(partition, read)));
+    items_ = HoldObject(nb::iter(nb::handle(function_.get())(first_ + partition, read)));
   }
 
   std::shared_ptr<PyObject> function_;
   std::shared_ptr<Partitions> input_;
+  int first_;
   std::shared_ptr<std::exception_ptr> input_failure_ = std::make_shared<std::exception_ptr>();
   int64_t partition_ = 0;
   std::shared_ptr<PyObject> items_;
@@ -150,10 +152,12 @@ class MappedRows {
 
 class MappedSource : public DerivedSource {
  public:
-  MappedSource(const FramePtr& input, nb::handle function)
+  MappedSource(const FramePtr& input, nb::handle function, int first)
       : DerivedSource(input->source().session(), MakeSchema(), {input}),
-        function_(HoldObject(function)) {}
+        function_(HoldObject(function)),
+        first_(first) {}
 
+  Recipe recipe() const override { return {"mapPartitions", "", function_}; }
   bool has_fixed_schema() const override { return false; }
 
   BatchStream Open(LeafScans& leaves) override {
@@ -161,20 +165,29 @@ class MappedSource : public DerivedSource {
     const int count = input->file_count().spread ? input->file_count().files : 1;
     const int64_t rows = count > 1 ? input->Count() : 0;
     const auto mapping = std::make_shared<MappedRows>(
-        function_, std::make_shared<Partitions>(leaves.Open(input, Feed::kInOrder), count, rows));
+        function_, std::make_shared<Partitions>(leaves.Open(input, Feed::kInOrder), count, rows),
+        first_);
     return [mapping] { return Ready(mapping->Next()); };
   }
 
  private:
   std::shared_ptr<PyObject> function_;
+  int first_;
 };
 
 }  // namespace
 
+std::shared_ptr<Source> MappedPartitions(const FramePtr& input, nb::handle function, int first) {
+  return std::make_shared<MappedSource>(input, function, first);
+}
+
+TransformPtr MakeRejectFaults() {
+  return WithRecipe(std::make_shared<RejectFaults>(), "RejectFaults");
+}
+
 FramePtr MapPartitions(const FramePtr& input, nb::handle function) {
-  return std::make_shared<Frame>(std::make_shared<MappedSource>(input, function),
-                                 std::vector<TransformPtr>{std::make_shared<RejectFaults>()},
-                                 input->file_count());
+  return std::make_shared<Frame>(MappedPartitions(input, function, 0),
+                                 std::vector{MakeRejectFaults()}, input->file_count());
 }
 
 }  // namespace mastic

@@ -10,4 +10,9 @@ namespace mastic {
 /// its records and then None, and returns an iterator of envelopes. Call this with the GIL.
 FramePtr MapPartitions(const FramePtr& input, nanobind::handle function);
 
+// Its source and its step, for an executor whose partitions are numbered from `first`.
+std::shared_ptr<Source> MappedPartitions(const FramePtr& input, nanobind::handle function,
+                                         int first);
+TransformPtr MakeRejectFaults();
+
 }  // namespace mastic

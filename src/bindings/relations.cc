@@ -14,12 +14,12 @@
 namespace mastic {
 namespace {
 
-using Self = const RelationHandle&;
+using OfRelation = const RelationHandle&;
 
 /// A method that calls `verb` with the resolver and the relation before its own arguments.
 template <typename Result, typename Input, typename... Args>
 auto Method(Result (*verb)(const Resolver&, Input, Args...)) {
-  return [verb](Self self, Args... args) {
+  return [verb](OfRelation self, Args... args) {
     const nb::gil_scoped_release release;
     Result result = verb(Resolver(self.context()), self.relation, std::move(args)...);
     if constexpr (std::is_same_v<Result, Relation>) {
@@ -30,12 +30,12 @@ auto Method(Result (*verb)(const Resolver&, Input, Args...)) {
   };
 }
 
-std::vector<Column> CollectParts(Self self) {
+std::vector<Column> CollectParts(OfRelation self) {
   const nb::gil_scoped_release release;
   return Collect(self.context(), self.relation);
 }
 
-nb::list CollectRows(Self self) {
+nb::list CollectRows(OfRelation self) {
   std::vector<Column> parts = CollectParts(self);
   // The collector would go over the new rows again and again, and find no cycles.
   const std::shared_ptr<void> paused(nullptr, [was_on = PyGC_Disable()](void* /*nothing*/) {
@@ -50,7 +50,7 @@ nb::list CollectRows(Self self) {
   return rows;
 }
 
-nb::list CollectForNumpy(Self self) {
+nb::list CollectForNumpy(OfRelation self) {
   nb::list columns;
   const Column records = Concatenate(CollectParts(self));
   for (const Column& column : records.children) columns.append(ColumnForNumpy(column));
@@ -63,12 +63,12 @@ Options OptionsOf(const nb::dict& given) {
   return options;
 }
 
-TableId TableNamed(Self self, const std::string& name) {
+TableId TableNamed(OfRelation self, const std::string& name) {
   return {ParseDottedName(name), *self.context().settings()};
 }
 
 /// `table` is "" to write to the option path.
-void Save(Self self, const std::string& format, const std::string& mode, const Names& keys,
+void Save(OfRelation self, const std::string& format, const std::string& mode, const Names& keys,
           const nb::dict& options, const std::string& table) {
   const Json given = ToJson(options);
   WriteCall call{.format = format.empty() ? "" : SparkFormatName(format),
@@ -90,30 +90,34 @@ void Save(Self self, const std::string& format, const std::string& mode, const N
 void BindActions(nb::class_<RelationHandle>& relation) {
   relation
       .def(
-          "count", [](Self self) { return CountRows(self.context(), self.relation); }, WithoutGil())
+          "count", [](OfRelation self) { return CountRows(self.context(), self.relation); },
+          WithoutGil())
       .def(
           "show",
-          [](Self self, int64_t rows, int64_t width, bool vertical) {
+          [](OfRelation self, int64_t rows, int64_t width, bool vertical) {
             return ShowText(self.context(), self.relation, rows, width, vertical);
           },
           WithoutGil())
       .def("collect", CollectRows)
       .def("collect_for_numpy", CollectForNumpy)
-      .def("arrow_stream", [](Self self) { return ExportStream(CollectParts(self)); })
-      .def("explain", [](Self self) { return Explain(*self.relation.plan); })
+      .def("arrow_stream", [](OfRelation self) { return ExportStream(CollectParts(self)); })
+      .def("explain", [](OfRelation self) { return Explain(*self.relation.plan); })
       .def(
           "partition_count",
-          [](Self self) { return CountPartitions(self.context(), self.relation); }, WithoutGil())
+          [](OfRelation self) { return CountPartitions(self.context(), self.relation); },
+          WithoutGil())
       .def(
           "to_frame",
-          [](Self self) { return FrameHandle{self.run, ToFrame(self.context(), self.relation)}; },
+          [](OfRelation self) {
+            return FrameHandle{self.run, ToFrame(self.context(), self.relation)};
+          },
           WithoutGil())
       .def("add_view",
-           [](Self self, const std::string& name, bool replaces) {
+           [](OfRelation self, const std::string& name, bool replaces) {
              self.context().AddView(Join(ParseDottedName(name), "."), self.relation, replaces);
            })
       .def("save", Save)
-      .def("insert", [](Self self, const std::string& table, Names columns, bool overwrites,
+      .def("insert", [](OfRelation self, const std::string& table, Names columns, bool overwrites,
                         const nb::dict& options) {
         Insertion insertion{
             .columns = std::move(columns), .overwrites = overwrites, .options = OptionsOf(options)};
@@ -126,58 +130,61 @@ void BindClauses(nb::class_<RelationHandle>& relation) {
   relation
       .def(
           "select",
-          [](Self self, Exprs items) {
+          [](OfRelation self, Exprs items) {
             return self.With(
                 Resolver(self.context()).Select(self.relation, {.items = std::move(items)}));
           },
           WithoutGil())
       .def(
           "filter",
-          [](Self self, const ExprPtr& test) {
+          [](OfRelation self, const ExprPtr& test) {
             return self.With(Resolver(self.context()).Filter(self.relation, test));
           },
           WithoutGil())
       .def(
           "sort",
-          [](Self self, const Exprs& keys) {
+          [](OfRelation self, const Exprs& keys) {
             return self.With(Resolver(self.context()).Sort(self.relation, keys));
           },
           WithoutGil())
       .def(
           "join",
-          [](Self self, Self other, const std::string& type, const std::optional<ExprPtr>& test,
-             const Names& keys) {
+          [](OfRelation self, OfRelation other, const std::string& type,
+             const std::optional<ExprPtr>& test, const Names& keys) {
             return self.With(
                 Resolver(self.context())
                     .Join(self.relation, other.relation, type, test.value_or(nullptr), keys));
           },
           nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), WithoutGil())
       .def("combine",
-           [](Self self, Self other, const std::string& operation) {
+           [](OfRelation self, OfRelation other, const std::string& operation) {
              return self.With(
                  Resolver(self.context()).Combine({self.relation, other.relation}, operation));
            })
       .def("union_by_name",
-           [](Self self, Self other, bool allows_missing) {
+           [](OfRelation self, OfRelation other, bool allows_missing) {
              return self.With(UnionByName(Resolver(self.context()), self.relation, other.relation,
                                           allows_missing));
            })
-      .def("limit", [](Self self, int64_t offset,
+      .def("limit", [](OfRelation self, int64_t offset,
                        int64_t count) { return self.With(Limited(self.relation, offset, count)); })
       .def("qualified",
-           [](Self self, const std::string& name) {
+           [](OfRelation self, const std::string& name) {
              return self.With(Qualified(self.relation, {name}));
            })
       .def("with_names",
-           [](Self self, const Names& names) { return self.With(WithNames(self.relation, names)); })
+           [](OfRelation self, const Names& names) {
+             return self.With(WithNames(self.relation, names));
+           })
       .def("conform",
-           [](Self self, nb::handle schema) {
+           [](OfRelation self, nb::handle schema) {
              return self.With(Conform(Resolver(self.context()), self.relation, FieldOf(schema)));
            })
-      .def(
-          "cached",
-          [](Self self) { return RelationHandle{self.run, Cached(self.context(), self.relation)}; })
-      .def("with_file_count", [](Self self, int files, bool spread) {
+      .def("cached",
+           [](OfRelation self) {
+             return RelationHandle{self.run, Cached(self.context(), self.relation)};
+           })
+      .def("with_file_count", [](OfRelation self, int files, bool spread) {
         Relation changed = self.relation;
         changed.file_count = changed.file_count.Then({files, spread});
         return self.With(std::move(changed));
@@ -197,9 +204,9 @@ void BindRelation(nb::module_& module) {
             return RelationHandle{frame.run, Stamped(FromFrame(frame.frame))};
           },
           WithoutGil())
-      .def_prop_ro("schema", [](Self self) { return TupleOf(self.relation.Schema()); })
-      .def_prop_ro("names", [](Self self) { return ChildNames(self.relation.Schema()); })
-      .def("all_columns", [](Self self) { return ReferAll(self.relation.columns); })
+      .def_prop_ro("schema", [](OfRelation self) { return TupleOf(self.relation.Schema()); })
+      .def_prop_ro("names", [](OfRelation self) { return ChildNames(self.relation.Schema()); })
+      .def("all_columns", [](OfRelation self) { return ReferAll(self.relation.columns); })
       .def("column", Method(ColumnOf))
       .def("columns_matching", Method(ColumnsMatching))
       .def("with_columns", Method(WithColumns))

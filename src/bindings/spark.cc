@@ -17,7 +17,7 @@ struct SparkHandle {
   SqlContext& context() const { return run->sql(); }
   RelationHandle With(Relation relation) const { return {run, Stamped(std::move(relation))}; }
 };
-using Self = const SparkHandle&;
+using OfSpark = const SparkHandle&;
 
 Field InferSchema(const nb::list& records) {
   Field schema = MakeSchema();
@@ -29,14 +29,14 @@ Field InferSchema(const nb::list& records) {
   return schema;
 }
 
-RelationHandle FromRecords(Self self, const nb::list& records, nb::handle schema) {
+RelationHandle FromRecords(OfSpark self, const nb::list& records, nb::handle schema) {
   Column column =
       MakeColumn(WithNullable(schema.is_none() ? InferSchema(records) : FieldOf(schema), false));
   for (const nb::handle record : records) PushObject(record, column);
   return self.With(MemoryRelation(self.run->session(), std::move(column)));
 }
 
-RelationHandle Read(Self self, const std::string& format, Names paths, nb::handle schema,
+RelationHandle Read(OfSpark self, const std::string& format, Names paths, nb::handle schema,
                     const nb::dict& options) {
   const Json given = ToJson(options);
   ReadCall call{.format = SparkFormatName(format),
@@ -55,52 +55,52 @@ void BindSpark(nb::module_& module) {
       .def(nb::init<std::shared_ptr<JobRun>>())
       .def(
           "sql",
-          [](Self self, const std::string& text, Parameters parameters) {
+          [](OfSpark self, const std::string& text, Parameters parameters) {
             return self.With(Execute(self.context(), text, std::move(parameters)).rows);
           },
           WithoutGil())
       .def(
           "table",
-          [](Self self, const std::string& name) {
+          [](OfSpark self, const std::string& name) {
             return self.With(Resolver(self.context()).Table(ParseDottedName(name)));
           },
           WithoutGil())
       .def(
           "has_table",
-          [](Self self, const std::string& name) {
+          [](OfSpark self, const std::string& name) {
             const Names parts = ParseDottedName(name);
             return self.context().FindView(Join(parts, ".")) ||
                    LookUp(self.context().catalog(), {parts, *self.context().settings()});
           },
           WithoutGil())
       .def("name_parts",
-           [](Self /*self*/, std::string name) { return ParseDottedName(std::move(name)); })
+           [](OfSpark /*self*/, std::string name) { return ParseDottedName(std::move(name)); })
       .def("set_table_properties",
-           [](Self self, const std::string& name, const nb::dict& properties) {
+           [](OfSpark self, const std::string& name, const nb::dict& properties) {
              const TableId id(ParseDottedName(name), *self.context().settings());
              Json table = RequireTable(self.context().catalog(), id);
              table["Parameters"].update(ToJson(properties));
              self.context().catalog().PutTable(id.database, table);
            })
       .def("range",
-           [](Self self, int64_t start, int64_t end, int64_t step, int partitions) {
+           [](OfSpark self, int64_t start, int64_t end, int64_t step, int partitions) {
              return self.With(RangeRelation(self.run->session(), start, end, step, partitions));
            })
       .def("from_records", FromRecords, nb::arg(), nb::arg().none())
       .def("read", Read, nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
       .def(
           "set",
-          [](Self self, const std::string& key, const std::optional<std::string>& value) {
+          [](OfSpark self, const std::string& key, const std::optional<std::string>& value) {
             self.context().Set(key, value);
           },
           nb::arg(), nb::arg().none())
-      .def("get", [](Self self, const std::string& key) { return self.context().Get(key); })
-      .def("all_set", [](Self self) { return self.context().AllSet(); })
+      .def("get", [](OfSpark self, const std::string& key) { return self.context().Get(key); })
+      .def("all_set", [](OfSpark self) { return self.context().AllSet(); })
       .def("add_function",
-           [](Self self, const std::string& name, const ExprPtr& udf) {
+           [](OfSpark self, const std::string& name, const ExprPtr& udf) {
              self.context().AddFunction(name, udf->callback);
            })
-      .def("drop_view", [](Self self, const std::string& name) {
+      .def("drop_view", [](OfSpark self, const std::string& name) {
         return self.context().DropView(Join(ParseDottedName(name), "."));
       });
 }

@@ -16,7 +16,7 @@
 namespace mastic {
 namespace {
 
-using Self = const FrameHandle&;
+using OfFrame = const FrameHandle&;
 using MappingTuples = std::vector<std::tuple<std::string, std::string, std::string, std::string>>;
 using UseTuple = std::optional<std::pair<Names, Names>>;
 
@@ -24,13 +24,13 @@ std::optional<FieldUse> UseOf(const UseTuple& use) {
   return use ? std::optional(FieldUse{use->first, use->second}) : std::nullopt;
 }
 
-FrameHandle AfterOneSchema(Self self, TransformPtr step) {
+FrameHandle AfterOneSchema(OfFrame self, TransformPtr step) {
   return self.With(WithOneSchema(self.frame)->Then(std::move(step)));
 }
 
 /// `find` is given the whole frame's schema.
 template <typename FindSpecs>
-FrameHandle ResolveAll(Self self, FindSpecs find) {
+FrameHandle ResolveAll(OfFrame self, FindSpecs find) {
   const FramePtr frame = WithOneSchema(self.frame);
   return self.With(frame->Then(MakeResolveChoice(find(frame->Schema()))));
 }
@@ -38,30 +38,30 @@ FrameHandle ResolveAll(Self self, FindSpecs find) {
 void BindFieldTransforms(nb::class_<FrameHandle>& frame) {
   frame
       .def("apply_mapping",
-           [](Self self, const MappingTuples& tuples, bool case_sensitive) {
+           [](OfFrame self, const MappingTuples& tuples, bool case_sensitive) {
              std::vector<Mapping> mappings;
              for (const auto& tuple : tuples)
                mappings.push_back(std::make_from_tuple<Mapping>(tuple));
              return self.Then(MakeApplyMapping(mappings, case_sensitive));
            })
       .def("select_fields",
-           [](Self self, const Names& paths) { return self.Then(MakeSelectFields(paths)); })
+           [](OfFrame self, const Names& paths) { return self.Then(MakeSelectFields(paths)); })
       .def("drop_fields",
-           [](Self self, const Names& paths) { return self.Then(MakeDropFields(paths)); })
+           [](OfFrame self, const Names& paths) { return self.Then(MakeDropFields(paths)); })
       .def("rename_field",
-           [](Self self, const std::string& from, const std::string& to) {
+           [](OfFrame self, const std::string& from, const std::string& to) {
              return self.Then(MakeRenameField(from, to));
            })
       .def(
-          "null_fields", [](Self self) { return NullFields(self.frame->SchemaForQueries()); },
+          "null_fields", [](OfFrame self) { return NullFields(self.frame->SchemaForQueries()); },
           WithoutGil())
       .def("with_schema",
-           [](Self self, const std::string& schema) {
+           [](OfFrame self, const std::string& schema) {
              return self.Then(MakeConform(ParseGlueSchema(schema)));
            })
       .def(
           "resolve_choices",
-          [](Self self, const ChoiceSpecs& specs) {
+          [](OfFrame self, const ChoiceSpecs& specs) {
             TransformPtr step = MakeResolveChoice(specs);
             return NeedsWholeSchema(specs) ? AfterOneSchema(self, std::move(step))
                                            : self.Then(std::move(step));
@@ -69,14 +69,14 @@ void BindFieldTransforms(nb::class_<FrameHandle>& frame) {
           WithoutGil())
       .def(
           "resolve_all_choices",
-          [](Self self, const std::string& action) {
+          [](OfFrame self, const std::string& action) {
             return ResolveAll(
                 self, [&](const Field& schema) { return SpecsForAllChoices(schema, action); });
           },
           WithoutGil())
       .def(
           "match_catalog",
-          [](Self self, const std::string& database, const std::string& table) {
+          [](OfFrame self, const std::string& database, const std::string& table) {
             const Field columns =
                 ColumnsOf(self.run->session().workspace.catalog->GetTable(database, table));
             return ResolveAll(self,
@@ -84,23 +84,23 @@ void BindFieldTransforms(nb::class_<FrameHandle>& frame) {
           },
           WithoutGil())
       .def(
-          "unnest", [](Self self) { return AfterOneSchema(self, MakeUnnest()); }, WithoutGil())
+          "unnest", [](OfFrame self) { return AfterOneSchema(self, MakeUnnest()); }, WithoutGil())
       .def(
           "unwrap_dynamo",
-          [](Self self, bool deeply) { return AfterOneSchema(self, MakeDynamoUnwrap(deeply)); },
+          [](OfFrame self, bool deeply) { return AfterOneSchema(self, MakeDynamoUnwrap(deeply)); },
           WithoutGil())
-      .def(
-          "unbox",
-          [](Self self, const std::string& path, const std::string& format, const nb::dict& given) {
-            Options options;
-            options.Merge(ToJson(given));
-            const TransformPtr step = MakeUnbox(path, format, options);
-            self.run->session().NoteUnused(options);
-            return self.Then(step);
-          })
+      .def("unbox",
+           [](OfFrame self, const std::string& path, const std::string& format,
+              const nb::dict& given) {
+             Options options;
+             options.Merge(ToJson(given));
+             const TransformPtr step = MakeUnbox(path, format, options);
+             self.run->session().NoteUnused(options);
+             return self.Then(step);
+           })
       .def(
           "relationalize",
-          [](Self self, const std::string& root) {
+          [](OfFrame self, const std::string& root) {
             std::vector<std::pair<std::string, FrameHandle>> tables;
             for (const auto& [name, table] : Relationalize(self.frame, root))
               tables.emplace_back(name, self.With(table));
@@ -113,50 +113,53 @@ void BindRowTransforms(nb::class_<FrameHandle>& frame) {
   frame
       .def(
           "filter",
-          [](Self self, nb::handle function, const UseTuple& use) {
+          [](OfFrame self, nb::handle function, const UseTuple& use) {
             return self.Then(MakeFilter(function, UseOf(use)));
           },
           nb::arg(), nb::arg().none())
       .def(
           "map",
-          [](Self self, nb::handle function, const UseTuple& use) {
+          [](OfFrame self, nb::handle function, const UseTuple& use) {
             return self.Then(MakeMap(function, UseOf(use)));
           },
           nb::arg(), nb::arg().none())
       .def("map_partitions",
-           [](Self self, nb::handle function) {
+           [](OfFrame self, nb::handle function) {
              return self.With(MapPartitions(self.frame, function));
            })
       .def("split_rows",
-           [](Self self, const std::vector<std::tuple<std::string, std::string, nb::object>>& tests,
+           [](OfFrame self,
+              const std::vector<std::tuple<std::string, std::string, nb::object>>& tests,
               bool matching) {
              std::vector<Comparison> comparisons;
              comparisons.reserve(tests.size());
              for (const auto& [path, operation, constant] : tests)
                comparisons.push_back({path, operation, LiteralValue(constant)});
-             return self.Then(MakeSplitRows(std::move(comparisons), matching));
+             return self.Then(MakeSplitRows(comparisons, matching));
            })
       .def(
           "sample",
-          [](Self self, int64_t rows, double share) {
+          [](OfFrame self, int64_t rows, double share) {
             return self.With(MemoryFrame(self.run->session(),
                                          self.frame->Then(MakeSample(share))->FirstRows(rows)));
           },
           WithoutGil())
       .def(
           "join",
-          [](Self self, const Names& keys, Self other, const Names& other_keys) {
+          [](OfFrame self, const Names& keys, OfFrame other, const Names& other_keys) {
             return self.With(
                 JoinFrames(self.run->sql(), self.frame, keys, other.frame, other_keys));
           },
           WithoutGil())
       .def(
           "union",
-          [](Self self, Self other) { return self.With(UniteFrames(self.frame, other.frame)); },
+          [](OfFrame self, OfFrame other) {
+            return self.With(UniteFrames(self.frame, other.frame));
+          },
           WithoutGil())
       .def(
           "merge",
-          [](Self self, Self staging, const Names& keys) {
+          [](OfFrame self, OfFrame staging, const Names& keys) {
             return self.With(MergeFrames(self.run->sql(), self.frame, staging.frame, keys));
           },
           WithoutGil());
@@ -165,12 +168,12 @@ void BindRowTransforms(nb::class_<FrameHandle>& frame) {
 void BindErrorRecords(nb::class_<FrameHandle>& frame) {
   frame
       .def("with_thresholds",
-           [](Self self, int64_t stage, int64_t total) {
+           [](OfFrame self, int64_t stage, int64_t total) {
              return self.Then(MakeThreshold({stage, total}));
            })
       .def(
           "error_counts",
-          [](Self self) {
+          [](OfFrame self) {
             const std::vector<ErrorRecord> records = FindErrorRecords(*self.frame);
             return std::pair(records.size(),
                              std::ranges::count_if(records, &ErrorRecord::is_of_last_stage));
@@ -178,7 +181,7 @@ void BindErrorRecords(nb::class_<FrameHandle>& frame) {
           WithoutGil())
       .def(
           "error_frame",
-          [](Self self) {
+          [](OfFrame self) {
             return self.With(ErrorFrame(self.run->session(), FindErrorRecords(*self.frame)));
           },
           WithoutGil());

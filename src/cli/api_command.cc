@@ -6,7 +6,7 @@
 namespace mastic {
 namespace {
 
-void Call(const Invocation& call) {
+void CallOperation(const Invocation& call) {
   if (!call.Has("OPERATION")) return fmt::print("{}\n", Join(ApiOperations(call["SERVICE"]), "\n"));
   const ApiReply reply =
       CallApi(call.workspace(), call["SERVICE"], call["OPERATION"], call.TextOrInput("JSON"));
@@ -24,7 +24,7 @@ Command ApiCommand() {
           {{"SERVICE", "glue, athena, logs or mastic", Parameter::kRequired},
            {"OPERATION", "Such as GetTable; leave it out to list them"},
            {"JSON", "The request, or - to read it from standard input"}},
-          Call};
+          CallOperation};
 }
 
 }  // namespace mastic

@@ -25,7 +25,8 @@ Arguments are spelt as in Glue, and all reach the script. These also steer the r
   --bad-records fail|keep          Fail on a malformed record (default), or set it aside
   --upsert [COLUMN,...]            Upsert into databases, by these columns or by the primary key
   --zero-bytes fail|remove         What to do with zero bytes in text bound for PostgreSQL
-  --home, --s3-root, --catalog, --threads, --memory    See mastic --help
+  --conf KEY=VALUE                 A setting of Spark's
+  --home, --s3-root, --catalog, --engine, --master, --threads, --memory    See mastic --help
 )";
 
 struct Choice {
@@ -58,6 +59,8 @@ void AddSettings(CLI::App& app, Settings& settings) {
        "Local folder that stands for S3: s3://bucket/key is FOLDER/bucket/key [MASTIC_S3_ROOT]"},
       {"--catalog",
        "aws, or the URL of a Glue endpoint, in place of the embedded catalog [MASTIC_CATALOG]"},
+      {"--engine", "Where scripts run: native (default) or spark"},
+      {"--master", "With --engine spark: the cluster, such as spark://host:7077"},
       {"--threads", "Default: the cores that this process may use"},
       {"--memory", "Budget for buffers, such as 2GB. Default: half of what this process may use"}};
   for (const std::string& flag : Settings::Flags()) {

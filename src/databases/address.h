@@ -30,6 +30,8 @@ struct DatabaseAddress {
   std::string Describe() const;
   /// Whether the server is plainly on this machine.
   bool IsLocal() const;
+
+  void serialize(auto& archive) { archive(vendor, settings); }
 };
 
 }  // namespace mastic

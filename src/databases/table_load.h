@@ -25,6 +25,10 @@ struct LoadSettings {
   bool is_journaled = false;
 };
 
+/// The columns of a staging table that say which part a row belongs to, and its place in that.
+inline constexpr const char* kPartColumn = "mastic_part";
+inline constexpr const char* kRowColumn = "mastic_row";
+
 /// One transaction that loads rows into a table, with the settings' actions before and after.
 /// Destroying it before Commit() leaves the database as it was. One thread at a time.
 class TableLoad {
@@ -36,6 +40,11 @@ class TableLoad {
   virtual void Encode(Batch batch, Tally& tally, Buffer& out) const = 0;
   /// Sends encoded rows. Of two rows with one key, an upsert keeps the later.
   virtual void Send(std::string_view rows) = 0;
+  /// Creates a table beside the target, for other connections to load parts of the rows into, and
+  /// gives its name. It goes with this load or, after a crash, when the next is created there.
+  virtual std::string CreateStaging() = 0;
+  /// In place of Send(): takes the rows of these parts, in this order, from that table.
+  virtual void TakeStaged(const std::vector<int64_t>& parts) = 0;
   /// Does everything but commit, and returns the transaction's identity for DidCommit().
   virtual Json Prepare() = 0;
   /// If the connection is lost, asks the server what happened. Throws kOutcomeUnknown if that

@@ -20,6 +20,10 @@ struct TableRequest {
   /// A condition on its rows, in the server's SQL.
   std::string filter = "true";
   std::string scratch_folder;
+  /// Unless "", the Share() of another process's snapshot, whose moment this one is to have.
+  std::string shared;
+
+  void serialize(auto& archive) { archive(address, table, query, filter, shared); }
 };
 
 struct TableShape {
@@ -66,6 +70,8 @@ class TableSnapshot {
   virtual std::vector<std::string> FirstRow(const std::string& sql) = 0;
   /// Lets go of what it does not need between scans.
   virtual void Rest() {}
+  /// What lets other processes read the same moment while this lives; "" if they cannot.
+  virtual std::string Share() const { return ""; }
 
   // The server's own SQL, for bookmarks.
 

@@ -20,8 +20,6 @@ void BadRecordFile::Keep(const BadRecord& record) {
   }
   Json line = {
       {"source", record.origin->uri()}, {"position", record.position}, {"cause", record.cause}};
-  // Finding a line number reads the file up to it, so only the first records get one.
-  constexpr int64_t kLocatedRecords = 20;
   if (++count_ <= kLocatedRecords) line["place"] = record.origin->Locate(record.position);
   if (IsUtf8(record.text)) {
     line["record"] = record.text;

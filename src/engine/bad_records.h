@@ -15,6 +15,9 @@ namespace mastic {
 /// meet is kept once. Safe from several threads.
 class BadRecordFile {
  public:
+  /// Finding a line number reads the file up to it, so only the first records get one.
+  static constexpr int64_t kLocatedRecords = 20;
+
   explicit BadRecordFile(std::string path) : path_(std::move(path)) {}
 
   void Keep(const BadRecord& record);

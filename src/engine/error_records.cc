@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/utf8.h"
+#include "engine/cluster.h"
 #include "engine/derived/frames.h"
 #include "engine/pass.h"
 #include "frame/type_names.h"
@@ -52,6 +53,7 @@ void ErrorPolicy::Enter(size_t stage, TaskLog& log) {
 }
 
 void ErrorPolicy::Keep(size_t stage, const BadRecord& record) {
+  if (Relay* relay = frame_.source().session().relay) return relay->Keep(&frame_, stage, record);
   BadRecordFile& file = frame_.source().session().bad_records;
   file.Keep(record);
   if (observer_) observer_(stage, record);

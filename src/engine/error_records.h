@@ -21,10 +21,10 @@ class ErrorPolicy {
   bool keeps_any() const { return keeps_any_; }
   /// Makes the log keep or refuse bad records as this stage does.
   void Enter(size_t stage, TaskLog& log);
-
- private:
+  /// Sets it aside, and throws if that makes too many.
   void Keep(size_t stage, const BadRecord& record);
 
+ private:
   const Frame& frame_;
   Observer observer_;
   std::vector<bool> keeps_;

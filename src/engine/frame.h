@@ -24,6 +24,7 @@ struct FileCount {
 
   /// After a coalesce or, if it is `spread`, a repartition.
   FileCount Then(FileCount asked) const;
+  void serialize(auto& archive) { archive(files, spread, is_sorted); }
 };
 
 /// A lazy plan: a source, and the steps that its rows go through. Nothing is read until something

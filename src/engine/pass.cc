@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "engine/cluster.h"
 #include "engine/progress.h"
 #include "engine/sequencer.h"
 #include "frame/merge.h"
@@ -16,22 +17,6 @@ namespace {
 
 /// Leaves a task whose remaining rows are not needed.
 struct LeaveTask {};
-
-/// What tasks have seen. Adding these up in the order of the tasks keeps fields in the order of the
-/// rows.
-struct Findings {
-  PassResult result;
-  Field source_schema = MakeSchema();
-  Tally tally;
-
-  void Add(const Findings& later) {
-    result.rows_read += later.result.rows_read;
-    result.rows += later.result.rows;
-    MergeType(later.result.schema, result.schema);
-    MergeType(later.source_schema, source_schema);
-    tally.Add(later.tally);
-  }
-};
 
 Projection ToRead(const Frame& frame, const ErrorPolicy& errors, const Projection& wanted) {
   // A bad record is kept whole.
@@ -160,16 +145,33 @@ class Pass {
 
 }  // namespace
 
+void Findings::Add(const Findings& later) {
+  result.rows_read += later.result.rows_read;
+  result.rows += later.result.rows;
+  MergeType(later.result.schema, result.schema);
+  MergeType(later.source_schema, source_schema);
+  tally.Add(later.tally);
+}
+
 PassResult RunPass(const Frame& frame, Scan& scan, const PassOptions& options) {
-  Source& source = frame.source();
+  const Session& session = frame.source().session();
+  if (auto result = session.cluster ? session.cluster->TryPass(frame, scan, options) : std::nullopt)
+    return std::move(*result);
   Findings findings = Pass(frame, scan, options).Run();
-  ReadSummary summary = scan.Summary();
+  if (session.relay != nullptr) session.relay->Found(frame, findings);
+  return ConcludePass(frame, &scan, std::move(findings), options.is_reported);
+}
+
+PassResult ConcludePass(const Frame& frame, Scan* scan, Findings findings, bool is_reported) {
+  Source& source = frame.source();
+  ReadSummary summary = scan != nullptr ? scan->Summary() : ReadSummary();
   summary.rows = findings.result.rows_read;
-  scan.rows_given = summary.rows;
-  if (options.is_reported) source.session().report.AddPass(source.id(), summary, findings.tally);
+  if (scan != nullptr) scan->rows_given = summary.rows;
+  if (is_reported) source.session().report.AddPass(source.id(), summary, findings.tally);
   source.UpdateUse([&](Source::Use& use) {
     use.read = true;
-    if (scan.shows_frame()) use.rows = summary.rows;
+    // An action of Spark's may read only a part.
+    if (scan == nullptr || scan->shows_frame()) use.rows = std::max(use.rows, summary.rows);
     MergeType(findings.source_schema, use.schema);
   });
   if (summary.rows > 0) NoteMissingFields(frame, findings.source_schema);

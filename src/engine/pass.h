@@ -31,9 +31,25 @@ struct PassResult {
   Field schema = MakeSchema();
 };
 
+/// What tasks have seen. Adding these up in the order of the tasks keeps fields in the order of the
+/// rows.
+struct Findings {
+  PassResult result;
+  Field source_schema = MakeSchema();
+  Tally tally;
+
+  void Add(const Findings& later);
+  void serialize(auto& archive) {
+    archive(result.rows_read, result.rows, result.schema, source_schema, tally);
+  }
+};
+
 /// Runs every task of `scan` through the frame's steps into the consumer, one whole pipeline on
 /// each thread. Neither the result nor which error is thrown depends on the number of threads.
 PassResult RunPass(const Frame& frame, Scan& scan, const PassOptions& options);
+
+/// Tells the report and the source what a pass has found. `scan` may be null if that is derived.
+PassResult ConcludePass(const Frame& frame, Scan* scan, Findings findings, bool is_reported);
 
 /// Gives the frame's batches in order, on this thread, until `visit` returns false. Returns what
 /// the steps counted.

@@ -67,7 +67,7 @@ Json Report::ToJson() const {
 
 int64_t TotalRows(const Json& report, const char* member) {
   int64_t rows = 0;
-  for (const Json& entry : report.at(member)) rows += entry.at("rows").get<int64_t>();
+  for (const Json& entry : report.at(member)) rows += std::max<int64_t>(0, entry.at("rows"));
   return rows;
 }
 
@@ -79,7 +79,8 @@ std::string ReportText(const Json& report) {
   }
   for (const Json& write : report.at("writes")) {
     const int64_t added = write.at("partitions_added");
-    text += fmt::format("  wrote    {}{} to {}{}\n", Counted(write.at("rows"), "row"),
+    text += fmt::format("  wrote    {}{} to {}{}\n",
+                        write.at("rows") < 0 ? "rows" : Counted(write.at("rows"), "row"),
                         FilesText(write), write.value("target", ""),
                         added > 0 ? fmt::format(", {} added", Counted(added, "partition")) : "");
   }

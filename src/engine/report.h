@@ -21,6 +21,7 @@ struct ReadSummary {
 
 struct WriteSummary {
   std::string target;
+  /// -1 if Spark wrote them, uncounted.
   int64_t rows = 0;
   /// -1 for a database.
   int64_t files = -1;

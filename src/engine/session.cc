@@ -6,6 +6,7 @@
 
 #include "base/process.h"
 #include "base/text.h"
+#include "engine/cluster.h"
 #include "engine/files/purges.h"
 
 namespace mastic {
@@ -63,9 +64,10 @@ Session::~Session() = default;
 
 TaskLog Session::NewTaskLog() {
   TaskLog log;
-  if (flags.keep_bad_records)
-    log.keep_bad_record = [this](const BadRecord& record) { bad_records.Keep(record); };
-  log.keep_salvaged_record = [this](const BadRecord& record) { bad_records.Keep(record); };
+  log.keep_salvaged_record = [this](const BadRecord& record) {
+    relay == nullptr ? bad_records.Keep(record) : relay->Keep(nullptr, 0, record);
+  };
+  if (flags.keep_bad_records) log.keep_bad_record = log.keep_salvaged_record;
   log.bytes_scanned = &bytes_scanned;
   return log;
 }

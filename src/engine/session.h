@@ -19,7 +19,9 @@
 
 namespace mastic {
 
+class Cluster;
 class Purges;
+class Relay;
 class Source;
 
 /// The state and storage that one set of settings leads to.
@@ -86,6 +88,11 @@ struct Session {
   std::vector<std::shared_ptr<Source>> uncommitted;
   /// By context, the requests that made them, as JSON.
   std::map<std::string, std::set<std::string>> source_requests;
+
+  /// Set on an executor.
+  Relay* relay = nullptr;
+  /// Set on the driver of the Spark engine. It holds frames, and so must go first.
+  std::unique_ptr<Cluster> cluster;
 };
 
 /// The lock that a run holds for as long as it lives.

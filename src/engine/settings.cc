@@ -60,8 +60,12 @@ void Settings::Set(const std::string& flag, const std::string& value) {
     catalog = value.ends_with('/') ? value.substr(0, value.size() - 1) : value;
   } else if (flag == "--private-file") {
     private_file = value;
-  } else if (flag != "--engine" || value != "native") {
-    throw Unsupported("{} {} is not supported", flag, value).Hint("The only engine is native.");
+  } else if (flag == "--master") {
+    master = value;
+  } else if (value == "native" || value == "spark") {
+    on_spark = value == "spark";
+  } else {
+    throw BadInput("--engine must be native or spark, not {}", Excerpt(value));
   }
 }
 
@@ -82,7 +86,9 @@ std::vector<std::string> Settings::Words() const {
                                     fmt::format("--memory={}", resources.memory_bytes)};
   for (const auto& [flag, value] : {std::pair("--s3-root=", s3_root),
                                     {"--catalog=", catalog},
-                                    {"--private-file=", private_file}}) {
+                                    {"--private-file=", private_file},
+                                    {"--engine=", on_spark ? "spark" : ""},
+                                    {"--master=", master}}) {
     if (!value.empty()) words.push_back(flag + value);
   }
   return words;

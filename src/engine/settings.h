@@ -16,6 +16,9 @@ struct Settings {
   /// "" for the embedded one; else "aws" or a URL.
   std::string catalog;
   Resources resources;
+  /// Whether scripts run on Spark, and its master's URL; "" leaves that to Spark's own settings.
+  bool on_spark = false;
+  std::string master;
   /// Whether data may not be read from or written to the home folder, or `private_file`.
   bool is_fenced = false;
   std::string private_file;

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/json.h"
-#include "engine/consumer.h"
+#include "engine/deputy.h"
 #include "engine/frame.h"
 #include "engine/report.h"
 
@@ -14,6 +14,11 @@ namespace mastic {
 /// One attempt at a write. It takes rows out of readers' sight, and then publishes all of them.
 class StagedWrite : public Consumer {
  public:
+  /// Prepares for executors to stage the rows, in place of its own lanes. Nothing if they cannot.
+  virtual std::optional<Delegation> Delegate() { return std::nullopt; }
+  /// Takes over what a Deputy has staged. Calls come in the order of the rows.
+  virtual void Adopt(const std::string& /*part*/) {}
+
   /// Ends staging and checks all that can be checked. Returns the manifest by which the write can
   /// be resolved after a crash. `schema` describes every row that was added.
   virtual Json Seal(const Field& schema) = 0;

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <string>
 
+#include "base/recipe.h"
 #include "bookmarks/intake.h"
 #include "engine/session.h"
 #include "frame/batch.h"
@@ -56,6 +57,13 @@ class Scan {
   /// What a bookmark must remember of it. May read the source again.
   virtual Intake TakeIntake() = 0;
 
+  /// Among how many executors it may be shared; 0 if none can run it.
+  virtual size_t most_shares() const { return 0; }
+  /// The recipe of a source that has the rows of these tasks.
+  virtual Recipe Share(size_t /*begin*/, size_t /*end*/) { return {}; }
+  /// Takes the ForDriver() of such a source.
+  virtual void TakeFromExecutor(const std::string& /*packed*/) {}
+
   /// How many rows a whole pass got from it, or -1.
   std::atomic<int64_t> rows_given = -1;
 };
@@ -81,6 +89,10 @@ class Source {
   virtual std::vector<std::string> DescribeUnread() { return {}; }
   /// Whether the object at `uri` exists, but is left for another source or a later run.
   virtual bool LeavesUnread(const std::string& /*uri*/) { return true; }
+  /// Whether each of its rows has a place that is the same in every pass.
+  virtual bool has_positions() const { return false; }
+  /// On an executor, after the pass: what the driver would otherwise have to read for itself.
+  virtual std::string ForDriver() { return ""; }
 
   Session& session() const { return session_; }
   int64_t id() const { return id_; }

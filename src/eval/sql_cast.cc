@@ -103,9 +103,18 @@ TermPtr CastTerm(const TermPtr& value, Field to, CastMode mode, Dialect dialect,
            [=](const Inputs& in) {
              return CastColumn(*in[0].Spread(in.rows), in.type, mode, dialect, *settings, in.tally);
            },
+       .cast = dialect == Dialect::kSpark
+                   ? fmt::format("{}{}", std::to_underlying(mode), settings->zone->name())
+                   : "",
        .sql = WideningSql(from, to),
        .is_harmless = widens,
        .place = place});
+}
+
+TermPtr RemakeCast(const TermPtr& value, const Field& to, const std::string& cast) {
+  const auto settings = std::make_shared<SqlSettings>();
+  settings->zone = &TimeZone::Named(cast.substr(1));
+  return CastTerm(value, to, static_cast<CastMode>(cast[0] - '0'), Dialect::kSpark, settings);
 }
 
 }  // namespace mastic

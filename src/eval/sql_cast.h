@@ -25,6 +25,9 @@ Column CastColumn(const Column& from, const Field& to, CastMode mode, Dialect di
 TermPtr CastTerm(const TermPtr& value, Field to, CastMode mode, Dialect dialect,
                  const SettingsPtr& settings, const Place& place = {});
 
+/// The same in another process, from the `cast` of a term in Spark's dialect.
+TermPtr RemakeCast(const TermPtr& value, const Field& to, const std::string& cast);
+
 /// The error for an integer that does not fit.
 Error Overflow(std::string_view what, const Field& type);
 

@@ -108,6 +108,8 @@ struct Term {
   /// With the type and arguments, it determines the result.
   std::string name;
   Kernel kernel;
+  /// For a cast, what RemakeCast() needs.
+  std::string cast;
   /// The same for DuckDB, with {0} for the first argument; for a call, only if it is quicker so.
   /// In an aggregate or window function, @ stands for the keys that order the input's rows.
   std::string sql;

@@ -1,6 +1,7 @@
 // The table of file formats.
 
 #include "base/error.h"
+#include "base/packing.h"
 #include "base/text.h"
 #include "formats/avro/avro.h"
 #include "formats/csv/csv.h"
@@ -8,6 +9,7 @@
 #include "formats/orc/orc.h"
 #include "formats/parquet/parquet.h"
 #include "formats/reader.h"
+#include "formats/spark/spark_formats.h"
 #include "formats/writer.h"
 #include "formats/xml/xml.h"
 
@@ -21,10 +23,8 @@ Error UnknownFormat(const std::string& format) {
   return error.Hint("The formats are json, csv, parquet, glueparquet, orc, avro and xml.");
 }
 
-}  // namespace
-
-std::shared_ptr<ReadFormat> MakeReadFormat(const std::string& format, const Options& options,
-                                           const Field& columns) {
+std::shared_ptr<ReadFormat> ReadFormatNamed(const std::string& format, const Options& options,
+                                            const Field& columns) {
   const std::string name = Lower(format);
   // Compression is recognised from the file.
   options.Accept({"compressionType", "compression", "optimizePerformance"});
@@ -39,7 +39,7 @@ std::shared_ptr<ReadFormat> MakeReadFormat(const std::string& format, const Opti
   throw UnknownFormat(format);
 }
 
-std::unique_ptr<WriteFormat> MakeWriteFormat(const std::string& format, const Options& options) {
+std::unique_ptr<WriteFormat> WriteFormatNamed(const std::string& format, const Options& options) {
   const std::string name = Lower(format);
   if (name == "json") return MakeJsonWriteFormat(options);
   if (name == "csv") return MakeCsvWriteFormat(options);
@@ -48,6 +48,25 @@ std::unique_ptr<WriteFormat> MakeWriteFormat(const std::string& format, const Op
   if (name == "avro") return MakeAvroWriteFormat(options);
   if (name == "xml") return MakeXmlWriteFormat(options);
   throw UnknownFormat(format);
+}
+
+}  // namespace
+
+std::shared_ptr<ReadFormat> MakeReadFormat(const std::string& format, const Options& options,
+                                           const Field& columns) {
+  return WithRecipe(ReadFormatNamed(format, options, columns), "glue", format, options, columns);
+}
+
+std::unique_ptr<WriteFormat> MakeWriteFormat(const std::string& format, const Options& options) {
+  return WithRecipe(WriteFormatNamed(format, options), "glue", format, options);
+}
+
+std::shared_ptr<ReadFormat> RemakeReadFormat(const Recipe& recipe) {
+  return Follow(recipe, recipe.maker == "spark" ? MakeSparkReadFormat : MakeReadFormat);
+}
+
+std::unique_ptr<WriteFormat> RemakeWriteFormat(const Recipe& recipe) {
+  return Follow(recipe, recipe.maker == "spark" ? MakeSparkWriteFormat : MakeWriteFormat);
 }
 
 }  // namespace mastic

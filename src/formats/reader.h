@@ -8,6 +8,7 @@
 
 #include "base/options.h"
 #include "base/range_set.h"
+#include "base/recipe.h"
 #include "frame/batch.h"
 #include "frame/projection.h"
 #include "storage/store.h"
@@ -37,6 +38,8 @@ struct ContentDigest {
   uint64_t hash = 0;
   /// Text: the bytes after the last record, such as a line end. Others: a JSON list of columns.
   std::string detail;
+
+  void serialize(auto& archive) { archive(extent, opening, hash, detail); }
 };
 
 struct ReadRequest {
@@ -78,12 +81,16 @@ class ReadFormat {
   virtual ~ReadFormat() = default;
   /// The store and this format must outlive the reader.
   virtual std::unique_ptr<ObjectReader> Open(Store& store, ObjectInfo object) const = 0;
+
+  Recipe recipe;
 };
 
 /// `columns` are those of a table or a given schema, if any. Each format says what it does with
 /// them.
 std::shared_ptr<ReadFormat> MakeReadFormat(const std::string& format, const Options& options,
                                            const Field& columns);
+
+std::shared_ptr<ReadFormat> RemakeReadFormat(const Recipe& recipe);
 
 /// Whether each file of this format has a schema of its own.
 inline bool DeclaresTypes(std::string_view format) { return IsAmong(format, "parquet orc avro"); }

@@ -9,6 +9,7 @@
 
 #include "base/buffer.h"
 #include "base/options.h"
+#include "base/recipe.h"
 #include "frame/batch.h"
 #include "storage/store.h"
 
@@ -90,8 +91,11 @@ class WriteFormat {
   virtual Field StoredType(Field type) const { return type; }
   /// `schema` matters only if the format needs one.
   virtual std::unique_ptr<FileEncoder> MakeEncoder(const Field& schema) const = 0;
+
+  Recipe recipe;
 };
 
 std::unique_ptr<WriteFormat> MakeWriteFormat(const std::string& format, const Options& options);
+std::unique_ptr<WriteFormat> RemakeWriteFormat(const Recipe& recipe);
 
 }  // namespace mastic

@@ -37,6 +37,7 @@ class Bitmap {
   }
   /// The stored bytes.
   std::string_view bytes() const { return bytes_.view(); }
+  void serialize(auto& archive) { archive(bytes_); }
   void ClearRange(int64_t begin, int64_t end);
   /// Copies the first `count` bits of `other` to `at`, from where this bitmap must be all set.
   void Place(int64_t at, const Bitmap& other, int64_t count);

@@ -84,6 +84,11 @@ struct Column : TypeHead {
   void Truncate(int64_t rows);
   /// Drops the rows, and keeps the type and the memory.
   void Clear();
+
+  void serialize(auto& archive) {
+    archive(name, kind, precision, scale, nullable, length, valid, present, values, offsets,
+            children);
+  }
 };
 
 inline bool HasOffsets(Kind kind) { return IsBytes(kind) || IsList(kind); }

@@ -60,6 +60,7 @@ struct TypeHead {
 struct Field : TypeHead {
   std::vector<Field> children;
   bool operator==(const Field&) const = default;
+  void serialize(auto& archive) { archive(name, kind, precision, scale, nullable, children); }
 };
 
 inline Field MakeField(std::string name, Kind kind, std::vector<Field> children = {}) {

@@ -17,6 +17,8 @@ struct ValueRange {
   Kind kind = Kind::kNull;
   Limit least;
   Limit greatest;
+
+  void serialize(auto& archive) { archive(kind, least, greatest); }
 };
 
 /// The part of a value that later steps need. A reader may give more, never less.
@@ -40,6 +42,8 @@ struct Projection {
     const auto found = fields.find(Lower(name));
     return found == fields.end() ? nullptr : &found->second;
   }
+
+  void serialize(auto& archive) { archive(whole, fields, numbers_as, ranges); }
 };
 
 }  // namespace mastic

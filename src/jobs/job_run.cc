@@ -8,6 +8,7 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "engine/cluster.h"
 #include "engine/commit.h"
 #include "engine/connectors.h"
 #include "engine/derived/frames.h"
@@ -43,9 +44,13 @@ std::string JobName(const Arguments& arguments, const std::string& script) {
 /// A run of the API's has its catalog and storage, whatever the job's own arguments are called.
 Settings WithFlags(Settings settings, const Arguments& arguments, bool is_watched) {
   for (const std::string& flag : Settings::Flags()) {
-    if (is_watched && !IsAmong(flag, "--threads --memory")) continue;
-    if (const auto value = arguments.Find(flag)) settings.Set(flag, *value);
+    const std::optional<std::string> value = arguments.Find(flag);
+    const bool names_engine = flag == "--engine" && IsAmong(value.value_or("?"), "native spark");
+    if (value && (!is_watched || names_engine || IsAmong(flag, "--threads --memory --master")))
+      settings.Set(flag, *value);
   }
+  if (!is_watched && !settings.master.empty() && !settings.on_spark && !arguments.Find("--engine"))
+    throw BadInput("--master needs --engine spark");
   return settings;
 }
 
@@ -195,6 +200,7 @@ void JobRun::CheckBookmark() const {
 }
 
 void JobRun::Commit() {
+  if (session_.cluster) session_.cluster->Gather();
   CommitBookmark(session_);
   committed_ = true;
   // A notebook or a test has no end at which to do this.
@@ -230,6 +236,7 @@ int JobRun::Finish(std::optional<std::string> error) {
     return error ? 1 : 0;
   }
   try {
+    if (!error && session_.cluster) session_.cluster->Gather();
     if (!error) session_.purges->Complete();
   } catch (const Error& failure) {
     error = failure.what();

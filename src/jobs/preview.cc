@@ -68,6 +68,7 @@ Json PreviewScript(Workspace& workspace, const std::string& script, int64_t samp
 std::shared_ptr<JobRun> OpenPreviewRun(Settings settings, const std::string& script,
                                        int64_t sample_rows) {
   settings.preview_rows = sample_rows;
+  settings.on_spark = false;
   return std::make_shared<JobRun>(std::move(settings), script,
                                   std::vector<std::string>{"--JOB_NAME", "(previews)"},
                                   WatchedRun{{"preview_" + RandomHex(32), NowMicros()}, true});

@@ -39,7 +39,7 @@ const std::map<std::string, KnownKey>& KnownKeys() {
   return kKeys;
 }
 
-void CheckSupported(const std::string& key, const std::string& value, bool reaches_s3) {
+void CheckSupported(const std::string& key, const std::string& value, const Settings& settings) {
   const auto known = KnownKeys().find(key);
   bool refused = known != KnownKeys().end() && known->second.is_fixed &&
                  !EqualsIgnoringCase(value, known->second.usual);
@@ -48,10 +48,10 @@ void CheckSupported(const std::string& key, const std::string& value, bool reach
   if (known == KnownKeys().end() && key.starts_with("spark.sql.legacy.") &&
       EqualsIgnoringCase(value, "true"))
     refused = !has("pathoptionbehavior") && !has("allow");
-  if (refused)
+  if (refused && !settings.on_spark)
     throw Unsupported("The setting {}={} is not supported", key, value)
-        .Hint("Remove it from the script.");
-  if (reaches_s3 && has("fs.s3") &&
+        .Hint("Remove it from the script, or run with --engine spark.");
+  if (settings.s3_root.empty() && has("fs.s3") &&
       (has("endpoint") || has("access.key") || has("accesskey") || has("encryption") ||
        has("acl") || has("assumed.role"))) {
     throw Unsupported("The setting {} is not supported", key)
@@ -80,7 +80,7 @@ void SqlContext::Change(const std::function<void(SqlSettings&)>& change) {
 }
 
 void SqlContext::Set(const std::string& key, const std::optional<std::string>& value) {
-  if (value) CheckSupported(key, *value, session_.workspace.settings.s3_root.empty());
+  if (value) CheckSupported(key, *value, session_.workspace.settings);
   const std::string text =
       value.value_or(KnownKeys().contains(key) ? KnownKeys().at(key).usual : "");
   Change([&](SqlSettings& settings) {

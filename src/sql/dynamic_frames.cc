@@ -1,6 +1,9 @@
 #include "sql/dynamic_frames.h"
 
+#include <ranges>
+
 #include "base/text.h"
+#include "engine/cluster.h"
 #include "engine/derived/frames.h"
 #include "frame/merge.h"
 #include "frame/type_names.h"
@@ -19,9 +22,10 @@ struct Side {
         schema(std::move(known_schema)),
         relation(Qualified(FromFrame(frame, schema), {name})) {}
 
-  /// Null if the frame has no fields, as when it has no rows.
-  ExprPtr Key(const std::string& path) const {
-    if (schema.children.empty()) return NullExpr();
+  /// The fields of which the first that is not null holds the key. None if the frame has no fields,
+  /// as when it has no rows.
+  std::vector<Names> KeyFields(const std::string& path) const {
+    if (schema.children.empty()) return {};
     Names parts = FindIgnoringCase(schema, path) >= 0 ? Names{path} : ParseFieldPath(path);
     const Field* type = &schema;
     for (const std::string& part : parts) {
@@ -31,19 +35,35 @@ struct Side {
             .Hint(fmt::format("Its fields are {}.", Join(ChildNames(schema))));
       type = &type->children[place];
     }
-    parts.insert(parts.begin(), name);
-    if (type->kind != Kind::kChoice) return NameExpr(parts);
+    if (type->kind != Kind::kChoice) return {parts};
     if (WrittenType(*type).kind == Kind::kChoice)
       throw BadInput("The key {} of the {} frame is a choice of {}", path, name,
                      Join(ChildNames(*type)))
           .Hint("Give it one type with resolveChoice.");
-    Exprs alternatives;
-    for (const Field& alternative : type->children) {
-      Names inner = parts;
-      inner.push_back(alternative.name);
-      alternatives.push_back(NameExpr(inner));
+    std::vector<Names> fields(type->children.size(), parts);
+    for (size_t i = 0; i < fields.size(); ++i) fields[i].push_back(type->children[i].name);
+    return fields;
+  }
+
+  ExprPtr Key(const std::string& path) const {
+    Exprs values;
+    for (Names& parts : KeyFields(path)) {
+      parts.insert(parts.begin(), name);
+      values.push_back(NameExpr(parts));
     }
-    return CallExpr("coalesce", alternatives);
+    if (values.empty()) return NullExpr();
+    return values.size() == 1 ? values[0] : CallExpr("coalesce", values);
+  }
+
+  /// The same for Cluster::Join().
+  std::string KeySql(const std::string& path, const char* alias) const {
+    Names values;
+    for (Names& parts : KeyFields(path)) {
+      parts[0] = std::to_string(FindIgnoringCase(schema, parts[0]));
+      std::string& value = values.emplace_back(alias);
+      for (const std::string& part : parts) value += ".`" + ReplaceAll(part, "`", "``") + "`";
+    }
+    return values.empty() ? "NULL" : "coalesce(" + Join(values) + ")";
   }
 
   std::string name;
@@ -51,23 +71,35 @@ struct Side {
   Relation relation;
 };
 
-Relation JoinOnKeys(SqlContext& context, const Side& left, const Names& left_keys,
-                    const Side& right, const Names& right_keys, const std::string& type) {
+/// `type` is inner or anti, and `schema` that of the result.
+FramePtr JoinOnKeys(SqlContext& context, const Side& left, const Names& left_keys,
+                    const Side& right, const Names& right_keys, const std::string& type,
+                    const Field& schema) {
   if (left_keys.empty() || left_keys.size() != right_keys.size())
     throw BadInput(
         "Each frame needs the same number of keys, and at least one; they have {} and {}",
         left_keys.size(), right_keys.size());
+  if (const auto& cluster = context.session().cluster) {
+    Names tests;
+    for (const auto& [left_key, right_key] : std::views::zip(left_keys, right_keys))
+      tests.push_back(left.KeySql(left_key, "l") + " = " + right.KeySql(right_key, "r"));
+    return cluster->Join(OrderedRows(context, left.relation), OrderedRows(context, right.relation),
+                         type, Join(tests, " AND "), schema);
+  }
   ExprPtr condition;
   for (size_t i = 0; i < left_keys.size(); ++i) {
     const ExprPtr equal = CallExpr("=", {left.Key(left_keys[i]), right.Key(right_keys[i])});
     condition = condition ? CallExpr("and", {condition, equal}) : equal;
   }
-  return Resolver(context).Join(left.relation, right.relation, type, condition, {});
+  return RowsOf(context, Resolver(context).Join(left.relation, right.relation, type, condition, {}),
+                schema, false);
 }
 
 /// Those of `names` that some record of the frame lacks.
 std::vector<SharedName> SometimesAbsent(const FramePtr& frame, std::vector<SharedName> names) {
   if (names.empty() || frame->has_one_schema()) return {};
+  // Looking would take a pass on the driver.
+  if (frame->source().session().cluster && frame->PartitionCount() > 1) return names;
   Names paths;
   for (const SharedName& shared : names) paths.push_back("`" + shared.name + "`");
   Feed feed(frame->Then(MakeSelectFields(paths)), frame->source().Plan({}), Feed::kAnyOrder);
@@ -110,8 +142,8 @@ FramePtr JoinFrames(SqlContext& context, const FramePtr& left, const Names& left
     schema.children.push_back(MakeField(name.flag(), Kind::kBoolean));
   const Side first(shared.empty() ? left : left->Then(MakePresenceFlags(shared)), "first", schema);
   schema.children.insert(schema.children.end(), right_fields.begin(), right_fields.end());
-  const FramePtr joined = RowsOf(
-      context, JoinOnKeys(context, first, left_keys, second, right_keys, "inner"), schema, false);
+  const FramePtr joined =
+      JoinOnKeys(context, first, left_keys, second, right_keys, "inner", schema);
   return shared.empty() ? joined : joined->Then(MakeNameSharing(shared));
 }
 
@@ -123,9 +155,9 @@ FramePtr MergeFrames(SqlContext& context, const FramePtr& source, const FramePtr
                      const Names& keys) {
   const Side old_rows(source, "source");
   const Side new_rows(staging, "staging");
-  const Relation kept = JoinOnKeys(context, old_rows, keys, new_rows, keys, "left_anti");
-  return Unite(RowsOf(context, kept, old_rows.schema, false), old_rows.schema, staging,
-               new_rows.schema);
+  const FramePtr kept =
+      JoinOnKeys(context, old_rows, keys, new_rows, keys, "anti", old_rows.schema);
+  return Unite(kept, old_rows.schema, staging, new_rows.schema);
 }
 
 }  // namespace mastic

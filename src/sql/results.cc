@@ -10,11 +10,6 @@
 namespace mastic {
 namespace {
 
-Field ByPlaces(Field schema) {
-  for (size_t i = 0; i < schema.children.size(); ++i) schema.children[i].name = std::to_string(i);
-  return schema;
-}
-
 Field WithoutChoices(Field type) {
   if (type.kind == Kind::kChoice) type.kind = Kind::kStruct;
   for (Field& child : type.children) child = WithoutChoices(std::move(child));
@@ -40,6 +35,11 @@ Field Storable(Field type, Dialect dialect) {
 }
 
 }  // namespace
+
+Field ByPlaces(Field schema) {
+  for (size_t i = 0; i < schema.children.size(); ++i) schema.children[i].name = std::to_string(i);
+  return schema;
+}
 
 FramePtr RowsOf(SqlContext& context, const Relation& relation, const Field& schema, bool in_order) {
   const Planning planning{context.session(), context.engine(), NowMicros()};

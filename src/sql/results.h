@@ -7,6 +7,9 @@
 
 namespace mastic {
 
+/// With its fields named 0, 1 and so on.
+Field ByPlaces(Field schema);
+
 /// The rows as a frame whose fields are `schema`'s, which has the shape of the relation's own.
 /// Unless `in_order`, they keep their order only if they were sorted.
 FramePtr RowsOf(SqlContext& context, const Relation& relation, const Field& schema, bool in_order);

@@ -150,8 +150,11 @@ class LocalStore : public Store {
     std::set<std::string> changed;
     MakeFolder(folder, changed);
     for (const std::string& parent : changed) File(parent, O_RDONLY).Sync();
-    return std::make_unique<LocalStagedFile>(folder,
-                                             StagedReceipt{uri, std::to_string(next_token_++)});
+    return std::make_unique<LocalStagedFile>(folder, StagedReceipt{uri, RandomHex(24)});
+  }
+
+  bool HasArea(const StagingArea& area) override {
+    return StatPath(StagingFolder(area)).has_value();
   }
 
   void Secure(const StagingArea& area, const std::vector<StagedReceipt>& files) override {
@@ -278,7 +281,6 @@ class LocalStore : public Store {
   std::string s3_root_;
   size_t threads_;
   Fence fence_;
-  std::atomic<int64_t> next_token_ = 0;
 };
 
 }  // namespace

@@ -145,6 +145,7 @@ class S3Store : public Store {
   void Discard(const StagingArea& area, const std::vector<std::string>& uris) override {
     RemoveSpool(area);
     ParallelFor(uris.size(), threads_, [&](size_t i) { AbortUploads(*client_, uris[i]); });
+    if (area.is_shared) AbortUploadsIn(*client_, area);
   }
 
  private:

@@ -84,6 +84,30 @@ class Upload : public StagedFile {
   std::vector<std::string> etags_;
 };
 
+/// Of the uploads whose URIs start with `prefix`, aborts those that are `wanted`, and counts all.
+size_t AbortListed(const Aws::S3::S3Client& client, const std::string& prefix,
+                   const std::function<bool(const std::string& uri)>& wanted) {
+  auto listing = S3Request<s3::ListMultipartUploadsRequest>(prefix);
+  for (size_t count = 0;;) {
+    auto listed = client.ListMultipartUploads(listing);
+    if (FailedWith(listed, HttpResponseCode::NOT_FOUND)) return count;
+    const auto page = S3Result(std::move(listed), "list the uploads to", prefix);
+    for (const auto& upload : page.GetUploads()) {
+      const std::string uri = fmt::format("s3://{}/{}", listing.GetBucket(), upload.GetKey());
+      if (!wanted(uri)) continue;
+      auto request = S3Request<s3::AbortMultipartUploadRequest>(uri);
+      request.SetUploadId(upload.GetUploadId());
+      auto outcome = client.AbortMultipartUpload(request);
+      if (!FailedWith(outcome, HttpResponseCode::NOT_FOUND))
+        S3Result(std::move(outcome), "abort the upload to", uri);
+    }
+    count += page.GetUploads().size();
+    if (!page.GetIsTruncated()) return count;
+    listing.SetKeyMarker(page.GetNextKeyMarker());
+    listing.SetUploadIdMarker(page.GetNextUploadIdMarker());
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<StagedFile> StartUpload(const Aws::S3::S3Client& client, std::string uri,
@@ -114,18 +138,16 @@ void CompleteUpload(const Aws::S3::S3Client& client, const StagedReceipt& file) 
 }
 
 void AbortUploads(const Aws::S3::S3Client& client, const std::string& uri) {
-  const auto listing = S3Request<s3::ListMultipartUploadsRequest>(uri);
-  auto listed = client.ListMultipartUploads(listing);
-  if (FailedWith(listed, HttpResponseCode::NOT_FOUND)) return;
-  const auto uploads = S3Result(std::move(listed), "list the uploads to", uri);
-  for (const auto& upload : uploads.GetUploads()) {
-    if (upload.GetKey() != listing.GetPrefix()) continue;
-    auto request = S3Request<s3::AbortMultipartUploadRequest>(uri);
-    request.SetUploadId(upload.GetUploadId());
-    auto outcome = client.AbortMultipartUpload(request);
-    if (!FailedWith(outcome, HttpResponseCode::NOT_FOUND))
-      S3Result(std::move(outcome), "abort the upload to", uri);
-  }
+  AbortListed(client, uri, [&](const std::string& found) { return found == uri; });
+}
+
+void AbortUploadsIn(const Aws::S3::S3Client& client, const StagingArea& area) {
+  const auto is_ours = [&](const std::string& uri) {
+    return uri.starts_with(area.root + "/") && uri.contains(area.id);
+  };
+  // MinIO lists by a whole key or by none.
+  if (AbortListed(client, area.root + "/", is_ours) == 0)
+    AbortListed(client, area.root.substr(0, area.root.find('/', 5)), is_ours);
 }
 
 }  // namespace mastic

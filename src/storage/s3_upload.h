@@ -19,4 +19,7 @@ void CompleteUpload(const Aws::S3::S3Client& client, const StagedReceipt& file);
 /// Aborts every upload to `uri`.
 void AbortUploads(const Aws::S3::S3Client& client, const std::string& uri);
 
+/// Aborts every upload below the area's root whose name holds its ID.
+void AbortUploadsIn(const Aws::S3::S3Client& client, const StagingArea& area);
+
 }  // namespace mastic

@@ -22,6 +22,8 @@ struct ObjectInfo {
   std::string version;
   /// S3's, if a listing gave it.
   std::string storage_class = "STANDARD";
+
+  void serialize(auto& archive) { archive(uri, size, modified_micros, version); }
 };
 
 inline bool IsOfStorageClass(const ObjectInfo& object, const std::vector<std::string>& classes) {
@@ -49,6 +51,10 @@ class InputObject {
 struct StagingArea {
   std::string root;
   std::string id;
+  /// Whether other processes stage files too, and may die before they can say which.
+  bool is_shared = false;
+
+  void serialize(auto& archive) { archive(root, id); }
 };
 
 /// All that is needed to publish a staged file, in this process or a later one.
@@ -56,6 +62,8 @@ struct StagedReceipt {
   std::string uri;
   std::string token;
   int64_t size = 0;
+
+  void serialize(auto& archive) { archive(uri, token, size); }
 };
 
 /// A file being written out of readers' sight. One thread at a time; holds no descriptor
@@ -82,6 +90,8 @@ class Store {
 
   /// Starts a file that will be published as `uri`.
   virtual std::unique_ptr<StagedFile> Stage(const StagingArea& area, const std::string& uri) = 0;
+  /// Whether this process sees an area in which another has staged a file.
+  virtual bool HasArea(const StagingArea& /*area*/) { return true; }
   /// Makes closed files survive a crash, and checks that they can be published.
   virtual void Secure(const StagingArea& area, const std::vector<StagedReceipt>& files) = 0;
   /// Makes secured files visible, durably. May be called again after any failure or crash.
@@ -90,7 +100,8 @@ class Store {
   /// Removes files below `root` durably, and the folders that this leaves empty. Files that are
   /// gone already are no fault.
   virtual void Remove(const std::string& root, const std::vector<std::string>& uris) = 0;
-  /// Removes whatever is still staged. A remote store needs every URI that was passed to Stage().
+  /// Removes whatever is still staged. A remote store needs every URI that this run's driver
+  /// passed to Stage().
   virtual void Discard(const StagingArea& area, const std::vector<std::string>& uris) = 0;
 };
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/packing.h"
 #include "base/text.h"
 #include "frame/cast.h"
 #include "frame/merge.h"
@@ -196,7 +197,8 @@ class ApplyMapping : public Transform {
 }  // namespace
 
 TransformPtr MakeApplyMapping(const std::vector<Mapping>& mappings, bool case_sensitive) {
-  return std::make_shared<ApplyMapping>(mappings, case_sensitive);
+  return WithRecipe(std::make_shared<ApplyMapping>(mappings, case_sensitive), "ApplyMapping",
+                    mappings, case_sensitive);
 }
 
 }  // namespace mastic

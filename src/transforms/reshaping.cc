@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/packing.h"
 #include "base/text.h"
 #include "frame/type_names.h"
 #include "transforms/conversion.h"
@@ -113,15 +114,21 @@ Column Flattened(Column column, const std::string& prefix, Flattening what) {
   return flat;
 }
 
-TransformPtr MakeConform(Field schema) { return std::make_shared<Conform>(std::move(schema)); }
+TransformPtr MakeConform(const Field& schema) {
+  return WithRecipe(std::make_shared<Conform>(schema), "Conform", schema);
+}
 
 TransformPtr MakeUnnest() {
-  return std::make_shared<Reshape>([](Column records) { return Unnested(std::move(records), ""); });
+  return WithRecipe(
+      std::make_shared<Reshape>([](Column records) { return Unnested(std::move(records), ""); }),
+      "Unnest");
 }
 
 TransformPtr MakeDynamoUnwrap(bool deeply) {
-  return std::make_shared<Reshape>(
-      [deeply](Column records) { return WithoutDynamoWrappers(std::move(records), deeply); });
+  return WithRecipe(std::make_shared<Reshape>([deeply](Column records) {
+                      return WithoutDynamoWrappers(std::move(records), deeply);
+                    }),
+                    "DynamoUnwrap", deeply);
 }
 
 }  // namespace mastic

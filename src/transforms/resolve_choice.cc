@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/packing.h"
 #include "base/text.h"
 #include "frame/type_names.h"
 #include "transforms/conversion.h"
@@ -155,7 +156,7 @@ void FindChoices(const Field& type, const std::string& path, const Field* wanted
 }  // namespace
 
 TransformPtr MakeResolveChoice(const ChoiceSpecs& specs) {
-  return std::make_shared<ResolveChoice>(specs);
+  return WithRecipe(std::make_shared<ResolveChoice>(specs), "ResolveChoice", specs);
 }
 
 bool NeedsWholeSchema(const ChoiceSpecs& specs) {

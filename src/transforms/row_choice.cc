@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/packing.h"
 #include "base/text.h"
 #include "frame/cast.h"
 #include "transforms/fields.h"
@@ -122,10 +123,13 @@ class Threshold : public Transform {
 
 }  // namespace
 
-TransformPtr MakeThreshold(ErrorLimits limits) { return std::make_shared<Threshold>(limits); }
+TransformPtr MakeThreshold(ErrorLimits limits) {
+  return WithRecipe(std::make_shared<Threshold>(limits), "Threshold", limits);
+}
 
-TransformPtr MakeSplitRows(std::vector<Comparison> comparisons, bool matching) {
-  return std::make_shared<SplitRows>(std::move(comparisons), matching);
+TransformPtr MakeSplitRows(const std::vector<Comparison>& comparisons, bool matching) {
+  return WithRecipe(std::make_shared<SplitRows>(comparisons, matching), "SplitRows", comparisons,
+                    matching);
 }
 
 TransformPtr MakeSample(double share) { return std::make_shared<Sample>(share); }

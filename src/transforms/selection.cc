@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/packing.h"
 #include "base/text.h"
 #include "transforms/fields.h"
 #include "transforms/transform.h"
@@ -169,11 +170,11 @@ void FindNullFields(const Field& type, const std::string& path, std::vector<std:
 }  // namespace
 
 TransformPtr MakeSelectFields(const std::vector<std::string>& paths) {
-  return std::make_shared<SelectFields>(ParseNestedPaths(paths));
+  return WithRecipe(std::make_shared<SelectFields>(ParseNestedPaths(paths)), "SelectFields", paths);
 }
 
 TransformPtr MakeDropFields(const std::vector<std::string>& paths) {
-  return std::make_shared<DropFields>(ParseNestedPaths(paths));
+  return WithRecipe(std::make_shared<DropFields>(ParseNestedPaths(paths)), "DropFields", paths);
 }
 
 TransformPtr MakeRenameField(const std::string& old_path, const std::string& new_path) {
@@ -182,7 +183,8 @@ TransformPtr MakeRenameField(const std::string& old_path, const std::string& new
     std::erase(path, kElements);
     return path;
   };
-  return std::make_shared<RenameField>(parse(old_path), parse(new_path));
+  return WithRecipe(std::make_shared<RenameField>(parse(old_path), parse(new_path)), "RenameField",
+                    old_path, new_path);
 }
 
 std::vector<std::string> NullFields(const Field& schema) {

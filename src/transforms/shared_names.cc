@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/packing.h"
 #include "transforms/fields.h"
 
 namespace mastic {
@@ -70,12 +71,12 @@ class NameSharing : public SharedNamesStep {
 
 }  // namespace
 
-TransformPtr MakePresenceFlags(std::vector<SharedName> names) {
-  return std::make_shared<PresenceFlags>(std::move(names));
+TransformPtr MakePresenceFlags(const std::vector<SharedName>& names) {
+  return WithRecipe(std::make_shared<PresenceFlags>(names), "PresenceFlags", names);
 }
 
-TransformPtr MakeNameSharing(std::vector<SharedName> names) {
-  return std::make_shared<NameSharing>(std::move(names));
+TransformPtr MakeNameSharing(const std::vector<SharedName>& names) {
+  return WithRecipe(std::make_shared<NameSharing>(names), "NameSharing", names);
 }
 
 }  // namespace mastic

@@ -16,11 +16,12 @@ struct SharedName {
   std::string other_name;
 
   std::string flag() const { return "$has " + name; }
+  void serialize(auto& archive) { archive(name, other_name); }
 };
 
 /// Adds, for each name, a boolean that says whether the record has the field.
-TransformPtr MakePresenceFlags(std::vector<SharedName> names);
+TransformPtr MakePresenceFlags(const std::vector<SharedName>& names);
 /// Moves the right-hand values that can have the plain name there, and drops the flags.
-TransformPtr MakeNameSharing(std::vector<SharedName> names);
+TransformPtr MakeNameSharing(const std::vector<SharedName>& names);
 
 }  // namespace mastic

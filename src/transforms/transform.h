@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/options.h"
+#include "base/recipe.h"
 #include "frame/batch.h"
 #include "frame/projection.h"
 
@@ -15,6 +16,8 @@ namespace mastic {
 struct ErrorLimits {
   int64_t stage = 0;
   int64_t total = 0;
+
+  void serialize(auto& archive) { archive(stage, total); }
 };
 
 /// A step that turns one batch into another. Safe from several threads.
@@ -32,6 +35,8 @@ class Transform {
   /// Set if the step does nothing but give thresholds to the one before.
   virtual const ErrorLimits* error_limits() const { return nullptr; }
 
+  /// See cluster/steps.cc.
+  Recipe recipe;
   /// Set once the script has asked for this step's bad records.
   mutable std::atomic<bool> keeps_bad_records = false;
 };
@@ -46,6 +51,8 @@ struct Mapping {
   std::string source_type;
   std::string target;
   std::string target_type;
+
+  void serialize(auto& archive) { archive(source, source_type, target, target_type); }
 };
 
 /// Keeps, renames and converts fields. A value converts from the type that it really has.
@@ -71,7 +78,7 @@ ChoiceSpecs SpecsForAllChoices(const Field& schema, const std::string& action);
 ChoiceSpecs SpecsToMatch(const Field& schema, const Field& columns);
 
 /// Casts every record to `schema`.
-TransformPtr MakeConform(Field schema);
+TransformPtr MakeConform(const Field& schema);
 /// These two must come after MakeConform, since one batch may show a struct as null.
 TransformPtr MakeUnnest();
 TransformPtr MakeDynamoUnwrap(bool deeply);
@@ -83,10 +90,12 @@ struct Comparison {
   std::string path;
   std::string operation;
   Column constant;
+
+  void serialize(auto& archive) { archive(path, operation, constant); }
 };
 
 /// Keeps the rows for which all comparisons hold or, unless `matching`, the others.
-TransformPtr MakeSplitRows(std::vector<Comparison> comparisons, bool matching);
+TransformPtr MakeSplitRows(const std::vector<Comparison>& comparisons, bool matching);
 /// Keeps about this share of the rows.
 TransformPtr MakeSample(double share);
 

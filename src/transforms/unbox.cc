@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/packing.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "formats/csv/csv_cells.h"
@@ -225,7 +226,7 @@ class Unbox : public Transform {
 }  // namespace
 
 TransformPtr MakeUnbox(const std::string& path, const std::string& format, const Options& options) {
-  return std::make_shared<Unbox>(path, format, options);
+  return WithRecipe(std::make_shared<Unbox>(path, format, options), "Unbox", path, format, options);
 }
 
 }  // namespace mastic

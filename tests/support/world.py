@@ -68,7 +68,8 @@ def run_id(result):
 
 
 class World:
-    def __init__(self, folder, lake):
+    def __init__(self, folder, lake, engine=()):
+        self.engine = engine
         self.folder, self.lake, self.home = folder, lake, folder / "home"
         self.environment = {
             **os.environ,
@@ -80,6 +81,8 @@ class World:
     def start(self, *arguments, env=None, **options):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         environment = {k: v for k, v in (self.environment | (env or {})).items() if v is not None}
+        if arguments[:1] == ("run",):
+            arguments = (*arguments[:2], *self.engine, *arguments[2:])
         command = [BIN / "mastic", *map(str, arguments)]
         return subprocess.Popen(command, env=environment, **streams | options)
 
@@ -87,7 +90,7 @@ class World:
         """`fails` is False, the text that the error must hold, or None to allow either outcome."""
         process = self.start(*arguments, stdin=subprocess.PIPE, **options)
         try:
-            out, err = process.communicate(stdin, timeout=60)
+            out, err = process.communicate(stdin, timeout=180)
         finally:
             process.kill()
         if fails is not None:

@@ -67,7 +67,7 @@ function Transfers({ report }: { report: Report }): ReactNode {
         columns={[
           ["", ({ verb }) => verb],
           ["Where", ({ place }) => place, "code"],
-          ["Rows", (row) => numberText(row.rows), "number"],
+          ["Rows", (row) => row.rows >= 0 && numberText(row.rows), "number"],
           ["Files", ({ files }) => files >= 0 && numberText(files), "number"],
           ["Size", ({ files, bytes }) => files >= 0 && bytesText(bytes), "number"],
           ["Added", ({ added }) => added > 0 && counted(added, "partition"), "number"],

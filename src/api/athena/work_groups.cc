@@ -21,7 +21,7 @@ Json NewGroup(const std::string& name, double created) {
               {"EffectiveEngineVersion", "Athena engine version 3"}}}}}};
 }
 
-void Check(const Json& group) {
+void CheckWorkGroup(const Json& group) {
   CheckMembers(group, "Description");
   const Json& configuration = group["Configuration"];
   if (!IsAmong(group.value("State", ""), "ENABLED DISABLED"))
@@ -44,7 +44,7 @@ Json CreateWorkGroup(ApiCall& call) {
   Json group = NewGroup(call.Name(), NowSeconds());
   group["Configuration"]["EnforceWorkGroupConfiguration"] = true;
   group.update(Picked(call.request, "Description Configuration"), /*merge_objects=*/true);
-  Check(group);
+  CheckWorkGroup(group);
   call.Defined(kKind).Create(call.Name(), group);
   call.Defined(kKind).SetTags(call.Name(), TagsFrom(call.request.value("Tags", Json::array())));
   return Json::object();
@@ -70,7 +70,7 @@ void ApplyUpdates(const Json& updates, Json& settings) {
 Json UpdateWorkGroup(ApiCall& call) {
   Json group = LoadWorkGroup(call, call.Name("WorkGroup"));
   ApplyUpdates(Picked(call.request, "Description State ConfigurationUpdates"), group);
-  Check(group);
+  CheckWorkGroup(group);
   call.Defined(kKind).Put(group["Name"], group);
   return Json::object();
 }

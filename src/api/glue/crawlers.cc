@@ -17,7 +17,7 @@ Json LoadIdle(ApiCall& call) {
   return Load(call);
 }
 
-void Store(ApiCall& call, const Json& crawler) {
+void StoreCrawler(ApiCall& call, const Json& crawler) {
   const Json schedule = crawler.value("Schedule", Json::object());
   SetSchedule(call.transaction(), "crawler", crawler["Name"],
               schedule.value("State", "") == "SCHEDULED"
@@ -88,7 +88,7 @@ Json CreateCrawler(ApiCall& call) {
        {{"UpdateBehavior", "UPDATE_IN_DATABASE"}, {"DeleteBehavior", "DEPRECATE_IN_DATABASE"}}}};
   Apply(call, crawler);
   CreateTagged(call, "crawler", crawler);
-  Store(call, crawler);
+  StoreCrawler(call, crawler);
   return Json::object();
 }
 
@@ -97,7 +97,7 @@ Json GetCrawler(ApiCall& call) { return {{"Crawler", Presented(call, Load(call))
 Json UpdateCrawler(ApiCall& call) {
   Json crawler = LoadIdle(call);
   Apply(call, crawler);
-  Store(call, crawler);
+  StoreCrawler(call, crawler);
   return Json::object();
 }
 
@@ -126,7 +126,7 @@ Json StopCrawler(ApiCall& call) {
 Json UpdateCrawlerSchedule(ApiCall& call) {
   Json crawler = Load(call, "CrawlerName");
   Reschedule(call.request.value("Schedule", ""), crawler);
-  Store(call, crawler);
+  StoreCrawler(call, crawler);
   return Json::object();
 }
 
@@ -140,7 +140,7 @@ Json SwitchSchedule(bool on, ApiCall& call) {
     throw NamedError(on ? "SchedulerRunningException" : "SchedulerNotRunningException",
                      Conflict("The schedule is {} already", on ? "on" : "off"));
   }
-  Store(call, crawler);
+  StoreCrawler(call, crawler);
   return Json::object();
 }
 

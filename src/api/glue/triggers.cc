@@ -56,7 +56,7 @@ void CheckTrigger(const Json& trigger) {
 
 /// Stores the trigger, or with null removes it. What it has seen of its conditions lasts only for
 /// as long as it stays active with the same ones.
-void Store(ApiCall& call, const Json& trigger) {
+void StoreTrigger(ApiCall& call, const Json& trigger) {
   const std::string name = call.Name();
   const auto watching = [](const Json& document) { return Picked(document, "State Predicate"); };
   if (watching(trigger) != watching(call.Defined("trigger").Find(name).value_or(Json())))
@@ -79,7 +79,7 @@ Json CreateTrigger(ApiCall& call) {
     throw BadInput("An ON_DEMAND trigger cannot have StartOnCreation");
   trigger["State"] = starts ? "ACTIVATED" : "CREATED";
   CreateTagged(call, "trigger", trigger);
-  Store(call, trigger);
+  StoreTrigger(call, trigger);
   return Picked(trigger, "Name");
 }
 
@@ -90,12 +90,12 @@ Json UpdateTrigger(ApiCall& call) {
   trigger.update(Picked(RequiredObject(call.request, "TriggerUpdate"),
                         "Description Schedule Actions Predicate"));
   CheckTrigger(trigger);
-  Store(call, trigger);
+  StoreTrigger(call, trigger);
   return {{"Trigger", trigger}};
 }
 
 Json DeleteTrigger(ApiCall& call) {
-  Store(call, Json());
+  StoreTrigger(call, Json());
   return {{"Name", call.Name()}};
 }
 
@@ -103,7 +103,7 @@ Json Switch(bool on, ApiCall& call) {
   Json trigger = call.Defined("trigger").Get(call.Name());
   if (trigger["Type"] != "ON_DEMAND") {
     trigger["State"] = on ? "ACTIVATED" : "DEACTIVATED";
-    Store(call, trigger);
+    StoreTrigger(call, trigger);
   } else if (on) {
     RunQueue queue = call.queue();
     FireTrigger(queue, trigger);

@@ -11,6 +11,7 @@
 #include "databases/actions.h"
 #include "databases/mysql/mysql.h"
 #include "databases/mysql/outcome.h"
+#include "databases/mysql/staging.h"
 #include "databases/mysql/values.h"
 #include "databases/names.h"
 #include "frame/merge.h"
@@ -68,18 +69,36 @@ class MyLoad : public TableLoad {
     constexpr size_t kStatementBytes = size_t{1} << 20;
     while (!rows.empty()) {
       const size_t size = std::min(rows.find('\n', kStatementBytes), rows.size() - 1) + 1;
-      try {
-        // The last row's comma and line feed are left out.
-        connection_->Query(fmt::format("{}{}{}", insert_, rows.substr(0, size - 2), on_duplicate_));
-      } catch (const Error&) {
-        if (on_duplicate_.empty() || connection_->last_error() != ER_SUBQUERY_NO_1_ROW) throw;
-        throw BadInput(
-            "A row clashes with another one on a unique index of {} that is not the "
-            "upsert's key",
-            table_.Quoted());
-      }
+      // The last row's comma and line feed are left out.
+      Insert(fmt::format("VALUES {}", rows.substr(0, size - 2)));
       rows.remove_prefix(size);
     }
+  }
+
+  std::string CreateStaging() override {
+    std::vector<std::string> definitions;
+    for (const auto& row : connection_->Query("SELECT column_name, column_type, character_set_name "
+                                              "FROM information_schema.columns WHERE " +
+                                              table_.Condition())) {
+      if (std::ranges::contains(targets_, row[0], &MyTarget::name))
+        definitions.push_back(fmt::format("{} {} {} NULL", MyName(row[0]), row[1],
+                                          row[2].empty() ? "" : "CHARACTER SET " + row[2]));
+    }
+    return staging_.emplace(settings_.address, table_.database, Join(definitions)).name();
+  }
+
+  void TakeStaged(const std::vector<int64_t>& parts) override {
+    // Other names, so that those of an upsert's clause mean the target's columns.
+    std::vector<std::string> aliases;
+    std::vector<std::string> items;
+    for (const MyTarget& target : targets_) {
+      aliases.push_back(fmt::format("mastic_{}", aliases.size()));
+      items.push_back(MyName(target.name) + " " + aliases.back());
+    }
+    for (const int64_t part : parts)
+      Insert(fmt::format(
+          "SELECT {0} FROM (SELECT {1}, {2} FROM {3} WHERE {4} = {5}) part ORDER BY {2}",
+          Join(aliases), Join(items), kRowColumn, staging_->name(), kPartColumn, part));
   }
 
   Json Prepare() override {
@@ -104,6 +123,15 @@ class MyLoad : public TableLoad {
   bool created_table() const override { return created_; }
 
  private:
+  void Insert(const std::string& rows) try {
+    connection_->Query(insert_ + rows + on_duplicate_);
+  } catch (const Error&) {
+    if (on_duplicate_.empty() || connection_->last_error() != ER_SUBQUERY_NO_1_ROW) throw;
+    throw BadInput(
+        "A row clashes with another one on a unique index of {} that is not the upsert's key",
+        table_.Quoted());
+  }
+
   static MyActions ReadActions(const std::string& sql, const char* label, bool may_create) try {
     return ReadMyActions(sql, may_create);
   } catch (const Error& error) {
@@ -185,7 +213,7 @@ class MyLoad : public TableLoad {
       targets_.push_back({schema.children[written.size()].name, names[place], existing[place][1]});
       written.push_back(names[place]);
     }
-    insert_ = fmt::format("INSERT INTO {} ({}) VALUES ", table_.Quoted(), QuoteNames(written, '`'));
+    insert_ = fmt::format("INSERT INTO {} ({}) ", table_.Quoted(), QuoteNames(written, '`'));
     if (settings_.upsert) PlanUpsert(written);
   }
 
@@ -212,6 +240,8 @@ class MyLoad : public TableLoad {
   }
 
   const LoadSettings& settings_;
+  /// It can be dropped only once the connection's transaction has ended.
+  std::optional<MyStaging> staging_;
   std::optional<MyConnection> connection_;
   MyTable target_;
   /// Where the rows go: the target, or what is to take its place.

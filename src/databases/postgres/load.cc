@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -7,6 +9,7 @@
 #include "databases/postgres/copy_encoder.h"
 #include "databases/postgres/outcome.h"
 #include "databases/postgres/postgres.h"
+#include "databases/postgres/staging.h"
 #include "databases/postgres/wire.h"
 #include "frame/merge.h"
 
@@ -25,13 +28,14 @@ std::string EachName(const std::vector<std::string>& names, std::string_view pat
 
 class PgLoad : public TableLoad {
  public:
-  /// Ends by starting the COPY.
   PgLoad(const LoadSettings& settings, const Field& schema);
 
   void Encode(Batch batch, Tally& tally, Buffer& out) const override {
     encoder_.value().Encode(std::move(batch), tally, out);
   }
-  void Send(std::string_view rows) final { connection_.PutCopyData(rows); }
+  void Send(std::string_view rows) override;
+  std::string CreateStaging() override;
+  void TakeStaged(const std::vector<int64_t>& parts) override;
   Json Prepare() override;
   void Commit(const Json& identity) override;
   bool created_table() const override { return created_table_; }
@@ -44,6 +48,8 @@ class PgLoad : public TableLoad {
   void Merge();
 
   const LoadSettings& settings_;
+  /// It can be dropped only once the connection's transaction has ended.
+  std::optional<PgStaging> staging_;
   PgConnection connection_;
   PgTable table_;
   bool created_table_ = false;
@@ -51,6 +57,9 @@ class PgLoad : public TableLoad {
   std::vector<std::string> keys_;
   /// Unset if the frame has no columns, and so no rows to send.
   std::optional<CopyEncoder> encoder_;
+  /// The table that the rows go to first.
+  std::string destination_;
+  bool is_copying_ = false;
 };
 
 PgLoad::PgLoad(const LoadSettings& settings, const Field& schema)
@@ -73,19 +82,51 @@ PgLoad::PgLoad(const LoadSettings& settings, const Field& schema)
   if (schema.children.empty()) return;
   if (!table_.exists()) CreateTable(schema);
   encoder_.emplace(FindTargets(schema), settings.remove_zero_bytes);
-  std::string destination = table_.Quoted();
+  destination_ = table_.Quoted();
   if (settings.upsert) {
     ChooseUpsertKeys();
-    destination = "pg_temp.mastic_incoming";
+    destination_ = "pg_temp.mastic_incoming";
     connection_.Execute(fmt::format(
         "CREATE TEMPORARY TABLE mastic_incoming ON COMMIT DROP AS SELECT {} FROM {} WITH NO DATA; "
         "ALTER TABLE pg_temp.mastic_incoming ADD mastic_arrival bigint GENERATED ALWAYS AS "
         "IDENTITY (CACHE 100000), {}",
         QuoteNames(columns_), table_.Quoted(), EachName(keys_, "ALTER {0} SET NOT NULL", ", ")));
   }
-  connection_.Execute(fmt::format("COPY {} ({}) FROM STDIN (FORMAT {})", destination,
-                                  QuoteNames(columns_), encoder_->binary() ? "binary" : "text"));
-  if (encoder_->binary()) Send(kCopyHeader);
+}
+
+void PgLoad::Send(std::string_view rows) {
+  if (rows.empty()) return;
+  if (!std::exchange(is_copying_, true)) {
+    connection_.Execute(fmt::format("COPY {} ({}) FROM STDIN (FORMAT {})", destination_,
+                                    QuoteNames(columns_), encoder_->binary() ? "binary" : "text"));
+    if (encoder_->binary()) connection_.PutCopyData(kCopyHeader);
+  }
+  connection_.PutCopyData(rows);
+}
+
+std::string PgLoad::CreateStaging() {
+  std::vector<std::string> definitions;
+  for (const auto& row : connection_.Query(
+           "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = "
+           "$1::regclass AND attnum > 0 AND NOT attisdropped",
+           {table_.Quoted()})) {
+    if (std::ranges::contains(columns_, row[0]))
+      definitions.push_back(QuoteName(row[0]) + " " + row[1]);
+  }
+  return staging_
+      .emplace(settings_.address, table_.schema, connection_.QueryOne("SELECT pg_backend_pid()"),
+               Join(definitions))
+      .name();
+}
+
+void PgLoad::TakeStaged(const std::vector<int64_t>& parts) {
+  const std::string wanted = fmt::format("'{{{}}}'::int8[]", fmt::join(parts, ","));
+  connection_.Execute(fmt::format(
+      "INSERT INTO {0} ({1}) OVERRIDING SYSTEM VALUE SELECT {1} FROM {2} WHERE {3} = ANY ({4}) {5}",
+      destination_, QuoteNames(columns_), staging_->name(), kPartColumn, wanted,
+      settings_.upsert
+          ? fmt::format("ORDER BY array_position({}, {}), {}", wanted, kPartColumn, kRowColumn)
+          : ""));
 }
 
 void PgLoad::RunActions(const std::string& sql, const char* label) {
@@ -156,11 +197,11 @@ void PgLoad::Merge() {
 }
 
 Json PgLoad::Prepare() {
-  if (encoder_) {
+  if (is_copying_) {
     if (encoder_->binary()) Send(kCopyTrailer);
     connection_.EndCopy();
-    if (settings_.upsert) Merge();
   }
+  if (encoder_ && settings_.upsert) Merge();
   RunActions(settings_.postactions, "postactions");
   return IdentifyTransaction(connection_, settings_.address);
 }

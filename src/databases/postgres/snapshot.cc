@@ -9,7 +9,12 @@ constexpr const char* kBegin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 
 }  // namespace
 
-PgSnapshot::PgSnapshot(DatabaseAddress address) : address_(std::move(address)), keeper_(address_) {
+PgSnapshot::PgSnapshot(DatabaseAddress address, const std::string& shared)
+    : address_(std::move(address)),
+      keeper_(address_),
+      name_(shared.substr(0, shared.find(' '))),
+      owner_(shared.empty() ? OwnApplicationName() : shared.substr(name_.size() + 1)) {
+  if (!shared.empty()) return;
   keeper_.Execute(kBegin);
   const auto row =
       keeper_.Query("SELECT pg_export_snapshot(), pg_snapshot_xmin(pg_current_snapshot())").at(0);
@@ -45,7 +50,7 @@ void PgSnapshot::RefuseToWaitForOurselves(int reader) {
   const PgRows blockers = keeper_.Query(
       "SELECT 1 FROM pg_stat_activity WHERE pid = ANY (pg_blocking_pids($1)) AND application_name "
       "= $2",
-      {std::to_string(reader), OwnApplicationName()});
+      {std::to_string(reader), owner_});
   if (blockers.empty()) return;
   throw Conflict("The table cannot be read, as this run's own write has locked it")
       .Hint(

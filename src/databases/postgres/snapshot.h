@@ -13,7 +13,10 @@ namespace mastic {
 /// One moment of a database, which any number of threads can read for as long as this lives.
 class PgSnapshot {
  public:
-  explicit PgSnapshot(DatabaseAddress address);
+  /// `shared` is "" for the present moment, or else another's Share().
+  PgSnapshot(DatabaseAddress address, const std::string& shared);
+
+  std::string Share() const { return name_ + " " + owner_; }
 
   /// Lends `use` a connection that sees the snapshot and cannot write. Its locks end with the call.
   void Use(const std::function<void(PgConnection&)>& use);
@@ -31,7 +34,9 @@ class PgSnapshot {
   /// Its open transaction keeps the snapshot alive.
   PgConnection keeper_;
   std::string name_;
-  int64_t horizon_;
+  /// The application_name of the process that took it.
+  std::string owner_;
+  int64_t horizon_ = 0;
   std::mutex mutex_;
   std::vector<std::unique_ptr<PgConnection>> idle_;
 };

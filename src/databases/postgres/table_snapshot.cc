@@ -11,7 +11,7 @@ namespace {
 class PgTableSnapshot : public TableSnapshot {
  public:
   explicit PgTableSnapshot(const TableRequest& request)
-      : snapshot_(request.address), shape_(TableShape::Of(request)) {
+      : snapshot_(request.address, request.shared), shape_(TableShape::Of(request)) {
     snapshot_.Use([&](PgConnection& connection) {
       exists_ = !request.query.empty() || DescribeTable(connection, request.table);
       if (exists_) columns_ = DescribeColumns(connection, shape_.from);
@@ -66,6 +66,7 @@ class PgTableSnapshot : public TableSnapshot {
   }
 
   void Rest() override { snapshot_.CloseIdle(); }
+  std::string Share() const override { return snapshot_.Share(); }
 
   std::string Quoted(const std::string& name) const override { return QuoteName(name); }
   std::string KeyLiteral(const std::string& /*key*/, const std::string& text) const override {

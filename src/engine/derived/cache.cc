@@ -1,35 +1,9 @@
 #include "base/file.h"
+#include "base/packing.h"
 #include "engine/derived/frames.h"
 
 namespace mastic {
 namespace {
-
-void PackBytes(std::string_view bytes, Buffer& out) {
-  out.Push(bytes.size());
-  out.Append(bytes);
-}
-
-void Pack(const Column& column, Buffer& out) {
-  out.Push(column.length);
-  for (const std::string_view bytes :
-       {column.valid.bytes(), column.values.view(), column.offsets.view()})
-    PackBytes(bytes, out);
-  for (const Column& child : column.children) Pack(child, out);
-}
-
-/// Fills an empty column of the type that was packed, and returns what follows.
-const char* Unpack(const char* at, Column& column) {
-  column.length = Load<int64_t>(at);
-  at += sizeof(int64_t);
-  for (Buffer* buffer : {&column.valid.Store(0), &column.values, &column.offsets}) {
-    const auto size = Load<size_t>(at);
-    buffer->Clear();
-    buffer->Append({at + sizeof(size), size});
-    at += sizeof(size) + size;
-  }
-  for (Column& child : column.children) at = Unpack(at, child);
-  return at;
-}
 
 class CacheSource : public DerivedSource {
  public:
@@ -83,12 +57,9 @@ class CacheSource : public DerivedSource {
         entries_.push_back({*batch});
         continue;
       }
-      Buffer packed;
-      Pack(batch->records, packed);
-      packed.Append({reinterpret_cast<const char*>(batch->positions.data()),
-                     batch->rows() * sizeof(int64_t)});
+      const std::string packed = Pack(batch->records, batch->positions);
       if (!file_) file_.emplace(File::Scratch(session().workspace.home.scratch_folder()));
-      file_->Write(packed.view());
+      file_->Write(packed);
       entries_.push_back({{.origin = batch->origin},
                           std::exchange(file_bytes, file_bytes + std::ssize(packed)),
                           packed.size()});
@@ -99,11 +70,8 @@ class CacheSource : public DerivedSource {
   Batch ReadBack(const Entry& entry) const {
     Buffer packed;
     file_->ReadAt(entry.offset, packed.Extend(entry.bytes), entry.bytes);
-    Batch batch{MakeColumn(schema()), entry.batch.origin, {}};
-    const char* positions = Unpack(packed.data(), batch.records);
-    batch.positions.resize(batch.rows());
-    std::memcpy(batch.positions.data(), positions, batch.rows() * sizeof(int64_t));
-    return batch;
+    auto [records, positions] = Unpack<std::tuple<Column, std::vector<int64_t>>>(packed.view());
+    return {std::move(records), entry.batch.origin, std::move(positions)};
   }
 
   std::shared_ptr<std::atomic<size_t>> cached_bytes_;

@@ -27,6 +27,7 @@ class StreamScan : public Scan {
   bool shows_frame() const override { return true; }
   ReadSummary Summary() const override { return {}; }
   Intake TakeIntake() override { return {}; }
+  const std::shared_ptr<LeafScans>& leaves() const { return leaves_; }
 
   bool Prepare(size_t task) override {
     constexpr size_t kBatchesPerTask = 12;
@@ -107,6 +108,11 @@ int64_t DerivedSource::EstimatedRows(LeafScans& leaves) {
   int64_t rows = 0;
   for (const FramePtr& input : inputs_) rows += leaves.Of(input->source())->EstimatedRows();
   return rows;
+}
+
+std::shared_ptr<LeafScans> LeavesOf(Scan& scan) {
+  const auto* stream = dynamic_cast<StreamScan*>(&scan);
+  return stream == nullptr ? nullptr : stream->leaves();
 }
 
 Batch ComputedBatch(Column records) {

@@ -51,6 +51,8 @@ class DerivedSource : public Source {
   /// Starts to compute the rows. `leaves` outlives the stream.
   virtual BatchStream Open(LeafScans& leaves) = 0;
   virtual int64_t EstimatedRows(LeafScans& leaves);
+  /// Set if an executor can compute its part of the rows from a part of any one input.
+  virtual Recipe recipe() const { return {}; }
   const std::vector<FramePtr>& inputs() const { return inputs_; }
 
  protected:
@@ -60,6 +62,9 @@ class DerivedSource : public Source {
   Field schema_;
   std::vector<FramePtr> inputs_;
 };
+
+/// Null unless the scan is of a derived source.
+std::shared_ptr<LeafScans> LeavesOf(Scan& scan);
 
 /// Rows that were not read from anywhere.
 Batch ComputedBatch(Column records);

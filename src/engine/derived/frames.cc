@@ -9,6 +9,8 @@ class UnionSource : public DerivedSource {
  public:
   using DerivedSource::DerivedSource;
 
+  Recipe recipe() const override { return {"union"}; }
+
   BatchStream Open(LeafScans& leaves) override {
     return [this, &leaves, next = size_t{0},
             feed = std::shared_ptr<Feed>()]() mutable -> PendingBatch {
@@ -104,10 +106,10 @@ class GeneratedSource : public Source {
 
 }  // namespace
 
-FramePtr UnionFrame(std::vector<FramePtr> inputs) {
+std::shared_ptr<Source> UnionSourceOf(std::vector<FramePtr> inputs) {
   const FramePtr first = inputs.front();
-  return std::make_shared<Frame>(std::make_shared<UnionSource>(
-      first->source().session(), first->EmptySchema(), std::move(inputs)));
+  return std::make_shared<UnionSource>(first->source().session(), first->EmptySchema(),
+                                       std::move(inputs));
 }
 
 FramePtr LimitFrame(const FramePtr& input, int64_t offset, int64_t count) {

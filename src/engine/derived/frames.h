@@ -7,7 +7,10 @@
 namespace mastic {
 
 /// The rows of frames that all have one fixed schema, one frame after another.
-FramePtr UnionFrame(std::vector<FramePtr> inputs);
+std::shared_ptr<Source> UnionSourceOf(std::vector<FramePtr> inputs);
+inline FramePtr UnionFrame(std::vector<FramePtr> inputs) {
+  return std::make_shared<Frame>(UnionSourceOf(std::move(inputs)));
+}
 
 /// Up to `count` rows after the first `offset`.
 FramePtr LimitFrame(const FramePtr& input, int64_t offset, int64_t count);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/hash.h"
+#include "base/packing.h"
 #include "engine/derived/frames.h"
 #include "formats/reader.h"
 #include "frame/value_hash.h"
@@ -175,6 +176,15 @@ void AddRoutes(const Field& schema, const Route& route, std::vector<Route>& rout
 
 }  // namespace
 
+TransformPtr MakeHashRecords() {
+  return WithRecipe(std::make_shared<HashRecords>(), "HashRecords");
+}
+
+TransformPtr MakeTableStep(const Route& route, bool hashes_keys) {
+  return WithRecipe(std::make_shared<TableStep>(route, hashes_keys), "TableStep", route,
+                    hashes_keys);
+}
+
 FramePtr WithOneSchema(const FramePtr& frame) {
   return frame->has_one_schema() ? frame : frame->Then(MakeConform(frame->SchemaForQueries()));
 }
@@ -192,16 +202,18 @@ std::vector<std::pair<std::string, FramePtr>> Relationalize(const FramePtr& fram
         "Relationalize cannot give lasting keys to bookmarked rows after a join, union, grouping "
         "or sort")
         .Hint("Relationalize first.");
+  Source& source = frame->source();
+  const bool hashes_keys = is_bookmarked || (source.session().cluster && source.has_positions() &&
+                                             frame->WithLayout({})->PartitionCount() > 1);
   // Every table must see the same rows in one order, which no query or database promises.
-  if (has_keys)
-    input = is_bookmarked ? input->WithFirst(std::make_shared<HashRecords>()) : CachedFrame(input);
+  if (has_keys) input = hashes_keys ? input->WithFirst(MakeHashRecords()) : CachedFrame(input);
   std::vector<std::pair<std::string, FramePtr>> tables;
   tables.reserve(routes.size());
   for (const Route& route : routes) {
     tables.emplace_back(
         route.empty() ? root : root + "_" + route.back(),
-        is_bookmarked || !has_keys
-            ? input->Then(std::make_shared<TableStep>(route, has_keys))
+        hashes_keys || !has_keys
+            ? input->Then(MakeTableStep(route, has_keys))
             : std::make_shared<Frame>(std::make_shared<CountedTable>(input, route)));
   }
   return tables;

@@ -13,6 +13,7 @@ Json FileManifest(const StagingArea& area, const std::vector<StagedReceipt>& fil
       {"kind", "files"}, {"root", area.root}, {"id", area.id}, {"files", Json::array()}};
   for (const StagedReceipt& file : files)
     manifest["files"].push_back({{"uri", file.uri}, {"token", file.token}});
+  if (area.is_shared) manifest["shared"] = true;
   if (update) manifest["table"] = UpdateToJson(*update);
   if (!overwritten.empty()) manifest["overwritten"] = overwritten;
   return manifest;
@@ -20,7 +21,9 @@ Json FileManifest(const StagingArea& area, const std::vector<StagedReceipt>& fil
 
 bool IsFileManifest(const Json& manifest) { return manifest.at("kind") == "files"; }
 
-StagingArea AreaOf(const Json& manifest) { return {manifest.at("root"), manifest.at("id")}; }
+StagingArea AreaOf(const Json& manifest) {
+  return {manifest.at("root"), manifest.at("id"), manifest.value("shared", false)};
+}
 
 int64_t PublishFiles(Session& session, const Json& manifest) {
   const StagingArea area = AreaOf(manifest);
@@ -37,6 +40,11 @@ int64_t PublishFiles(Session& session, const Json& manifest) {
           fmt::format("{}.{}: {}.", update.database, update.table, Join(result.changes, "; ")));
   }
   if (manifest.contains("overwritten")) store.Remove(area.root, manifest["overwritten"]);
+  try {
+    if (area.is_shared) store.Discard(area, {});
+  } catch (const Error& error) {
+    session.report.Note(fmt::format("What lost tasks had staged is left: {}", error.what()));
+  }
   return result.partitions_added;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/packing.h"
 #include "base/parallel.h"
 
 namespace mastic {
@@ -11,8 +12,15 @@ namespace {
 class FileScan : public Scan {
  public:
   FileScan(const Source& source, FileSet& files, std::vector<Pick> picks,
-           std::shared_ptr<const Selection> taken, bool shows_frame)
-      : source_(source), files_(files), taken_(std::move(taken)), shows_frame_(shows_frame) {
+           std::shared_ptr<const Selection> taken, bool shows_frame,
+           const FileShare* share = nullptr)
+      : source_(source),
+        files_(files),
+        taken_(std::move(taken)),
+        shows_frame_(shows_frame),
+        digests_(taken_ != nullptr ||
+                 (share != nullptr &&
+                  std::ranges::any_of(share->files, &FileShare::File::needs_digest))) {
     std::vector<size_t> objects;
     for (Pick& pick : picks) {
       if (pick.ranges.empty()) continue;
@@ -21,7 +29,9 @@ class FileScan : public Scan {
     }
     parts_ = files.SplitAll(objects);
     std::erase_if(parts_, [&](const FileSet::Part& part) {
-      return !wanted_.at(part.object).Overlaps(part.split.reach);
+      return !wanted_.at(part.object).Overlaps(part.split.reach) ||
+             (share != nullptr &&
+              !RangeSet(share->files[part.object].splits).Contains(part.split.index));
     });
     GroupIntoTasks();
   }
@@ -58,9 +68,8 @@ class FileScan : public Scan {
 
   void Run(size_t task, const Projection& projection, TaskLog& log,
            const std::function<void(Batch)>& emit) override {
-    for (size_t i = task == 0 ? 0 : task_ends_[task - 1]; i < task_ends_[task]; ++i) {
-      files_.Read(parts_[i],
-                  {projection, wanted_.at(parts_[i].object), taken_ != nullptr, log, emit});
+    for (size_t i = FirstPartOf(task); i < task_ends_[task]; ++i) {
+      files_.Read(parts_[i], {projection, wanted_.at(parts_[i].object), digests_, log, emit});
     }
   }
 
@@ -77,14 +86,51 @@ class FileScan : public Scan {
                   .fingerprints = taken_->fingerprints};
     const size_t threads_each = picks.size() < files_.threads() ? files_.threads() : 1;
     ParallelFor(picks.size(), files_.threads() / threads_each, [&](size_t i) {
-      const ContentDigest digest = files_.Reader(picks[i].object).Digest(threads_each);
+      const ContentDigest digest = files_.Digest(picks[i].object, threads_each);
       intake.objects[i] = {files_.objects()[picks[i].object], digest,
                            picks[i].ranges.Before(digest.extent), picks[i].continues};
     });
     return intake;
   }
 
+  size_t most_shares() const override {
+    const auto travels = [](const Location& location) { return !!location.format->recipe; };
+    return std::ranges::all_of(files_.locations(), travels) ? kUnknownTasks : 0;
+  }
+
+  Recipe Share(size_t begin, size_t end) override {
+    const FileSetOptions& options = files_.options();
+    FileShare share{{},
+                    options.conform ? options.conform->recipe : Recipe(),
+                    options.uri_column,
+                    options.time_column};
+    for (size_t i = FirstPartOf(begin); i < FirstPartOf(end); ++i) {
+      const auto& [object, split] = parts_[i];
+      if (share.files.empty() || share.files.back().object != object) {
+        const Location& location = files_.LocationOf(object);
+        // A file that several shares have is digested by the first.
+        const bool is_first = i == 0 || parts_[i - 1].object != object;
+        share.files.push_back({object,
+                               files_.objects()[object],
+                               {location.format, &location.format->recipe},
+                               location.partition,
+                               wanted_.at(object),
+                               {split.index},
+                               digests_ && is_first && !files_.HasDigest(object)});
+      }
+      share.files.back().splits.end = split.index + 1;
+    }
+    return {"files", Pack(share)};
+  }
+
+  void TakeFromExecutor(const std::string& packed) override {
+    for (auto& [object, digest] : Unpack<FileDigests>(packed))
+      files_.SetDigest(object, std::move(digest));
+  }
+
  private:
+  size_t FirstPartOf(size_t task) const { return task == 0 ? 0 : task_ends_[task - 1]; }
+
   /// Small files share a task. Opening one costs as much as reading this many bytes of it.
   void GroupIntoTasks() {
     constexpr int64_t kTaskBytes = int64_t{4} << 20;
@@ -102,6 +148,7 @@ class FileScan : public Scan {
   FileSet& files_;
   std::shared_ptr<const Selection> taken_;
   bool shows_frame_;
+  bool digests_;
   std::unordered_map<size_t, RangeSet> wanted_;
   std::vector<FileSet::Part> parts_;
   std::vector<size_t> task_ends_;
@@ -112,6 +159,13 @@ class FileScan : public Scan {
 std::unique_ptr<Scan> MakeFileScan(const Source& source, FileSet& files, std::vector<Pick> picks,
                                    std::shared_ptr<const Selection> taken, bool shows_frame) {
   return std::make_unique<FileScan>(source, files, std::move(picks), std::move(taken), shows_frame);
+}
+
+std::unique_ptr<Scan> MakeFileScan(const Source& source, FileSet& files, const FileShare& share) {
+  std::vector<Pick> picks;
+  picks.reserve(share.files.size());
+  for (const FileShare::File& file : share.files) picks.push_back({picks.size(), file.wanted});
+  return std::make_unique<FileScan>(source, files, std::move(picks), nullptr, true, &share);
 }
 
 }  // namespace mastic

@@ -98,7 +98,7 @@ void FileSet::Retain(const std::vector<bool>& keep) {
 ObjectReader& FileSet::Reader(size_t object) {
   const std::scoped_lock lock(mutex_);
   if (!readers_[object]) {
-    readers_[object] = locations_[location_of_[object]].format->Open(
+    readers_[object] = LocationOf(object).format->Open(
         session_.workspace.storage.For(objects_[object].uri), objects_[object]);
   }
   return *readers_[object];
@@ -124,7 +124,7 @@ std::vector<FileSet::Part> FileSet::SplitAll(const std::vector<size_t>& objects)
 }
 
 void FileSet::AddColumns(size_t object, const Projection& projection, Column& records) const {
-  for (const auto& [key, value] : locations_[location_of_[object]].partition) {
+  for (const auto& [key, value] : LocationOf(object).partition) {
     if (projection.Find(key) != nullptr) AddPartitionColumn(key, value, records);
   }
   const ObjectInfo& file = objects_[object];
@@ -172,6 +172,22 @@ void FileSet::Read(const Part& part, const ReadRequest& request) {
   };
   Reader(part.object)
       .Read(part.split, {request.projection, request.wanted, request.digest, request.log, emit});
+}
+
+ContentDigest FileSet::Digest(size_t object, size_t threads) {
+  if (!HasDigest(object)) return Reader(object).Digest(threads);
+  const std::scoped_lock lock(mutex_);
+  return digests_.at(object);
+}
+
+bool FileSet::HasDigest(size_t object) {
+  const std::scoped_lock lock(mutex_);
+  return digests_.contains(object);
+}
+
+void FileSet::SetDigest(size_t object, ContentDigest digest) {
+  const std::scoped_lock lock(mutex_);
+  digests_[object] = std::move(digest);
 }
 
 void FileSet::VisitRows(const std::function<void(size_t, const Batch&)>& visit) {

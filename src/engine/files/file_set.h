@@ -67,6 +67,15 @@ class FileSet : public PresentObjects {
   /// Reads a part, and adds its partition's columns to the rows.
   void Read(const Part& part, const ReadRequest& request);
 
+  /// The reader's, unless an executor has worked it out.
+  ContentDigest Digest(size_t object, size_t threads);
+  bool HasDigest(size_t object);
+  void SetDigest(size_t object, ContentDigest digest);
+
+  const Location& LocationOf(size_t object) const { return locations_[location_of_[object]]; }
+  const std::vector<Location>& locations() const { return locations_; }
+  const FileSetOptions& options() const { return options_; }
+
  private:
   /// Adds those of the partition and of the file itself.
   void AddColumns(size_t object, const Projection& projection, Column& records) const;
@@ -79,6 +88,7 @@ class FileSet : public PresentObjects {
   std::vector<uint32_t> location_of_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<ObjectReader>> readers_;
+  std::map<size_t, ContentDigest> digests_;
 };
 
 }  // namespace mastic

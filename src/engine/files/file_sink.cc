@@ -1,14 +1,13 @@
 #include "engine/files/file_sink.h"
 
 #include <algorithm>
-#include <limits>
 #include <nlohmann/json.hpp>
 
 #include "base/clock.h"
+#include "base/packing.h"
 #include "base/text.h"
-#include "catalog/partition_path.h"
-#include "engine/files/file_lane.h"
 #include "engine/files/file_manifest.h"
+#include "engine/files/file_staging.h"
 #include "engine/files/overwrite.h"
 #include "engine/files/purges.h"
 #include "frame/merge.h"
@@ -24,37 +23,37 @@ class FileWrite : public StagedWrite {
         settings_(settings),
         traits_(settings.format->traits()),
         area_(AreaOf(request.manifest)),
-        store_(session.workspace.storage.For(area_.root)),
-        entry_(request.entry),
-        file_count_(request.file_count),
-        file_schema_(traits_.needs_schema ? std::optional(FileSchema(request.schema))
-                                          : std::nullopt),
-        encoder_(settings.format->MakeEncoder(file_schema_.value_or(MakeSchema()))),
-        files_(*encoder_, Limits(), [this](const Destination& destination, int number) {
-          return StageFile(destination, number);
-        }) {
+        staging_(session, *settings.format,
+                 {area_, settings.partition_keys, settings.file_key, settings.as_spark,
+                  traits_.needs_schema ? std::optional(FileSchema(request.schema)) : std::nullopt,
+                  request.file_count},
+                 [this, entry = request.entry](const std::string& uri) {
+                   if (store_.remote()) session_.job->journal.NoteStagedUri(entry, uri);
+                 }),
+        store_(staging_.store()) {
+    files_.read_options = staging_.encoder().ReadOptions();
     // Most faults in the catalog can be found before any work is done.
     if (const auto update = UpdateFor(request.schema))
       CheckUpdate(*session.workspace.catalog, *update);
   }
 
-  std::unique_ptr<Lane> NewLane() override {
-    return std::make_unique<FileLane>(
-        Partitioner(settings_.partition_keys, file_count_.spread ? file_count_.files : 1,
-                    settings_.file_key),
-        *encoder_, file_schema_, traits_.columnar, files_);
+  std::unique_ptr<Lane> NewLane() override { return staging_.NewLane(); }
+  bool needs_order() const override { return staging_.needs_order(); }
+  size_t Threads(size_t for_source) const override { return staging_.Threads(for_source); }
+  void Work() override { staging_.Work(); }
+
+  std::optional<Delegation> Delegate() override {
+    // This makes the folder by which executors tell that they have the driver's disk.
+    if (!store_.remote()) staging_.Stage(area_.root + "/_SUCCESS");
+    return DelegateFiles(*settings_.format, staging_.layout());
   }
-  bool needs_order() const override { return file_count_.files == 1 || file_count_.is_sorted; }
-  size_t Threads(size_t for_source) const override {
-    return store_.remote() ? session_.resources().request_threads() : for_source;
-  }
-  void Work() override { files_.Work(); }
+  void Adopt(const std::string& part) override { files_.Add(Unpack<ClosedFiles>(part)); }
 
   Json Seal(const Field& schema) override {
-    if (settings_.as_spark && !settings_.table && settings_.partition_keys.empty() &&
-        !schema.children.empty())
-      files_.EnsureFile();
-    std::vector<StagedReceipt> receipts = files_.Close(Threads(session_.resources().threads));
+    files_.Add(staging_.Close(settings_.as_spark && !settings_.table &&
+                              settings_.partition_keys.empty() && !schema.children.empty() &&
+                              files_.receipts.empty()));
+    std::vector<StagedReceipt>& receipts = files_.receipts;
     summary_ = {.target = area_.root, .files = std::ssize(receipts)};
     for (const StagedReceipt& receipt : receipts) summary_.bytes += receipt.size;
     std::optional<TableUpdate> update;
@@ -64,7 +63,7 @@ class FileWrite : public StagedWrite {
       update = UpdateFor(schema);
     }
     if (update) {
-      update->partitions = files_.Partitions();
+      update->partitions = files_.partitions;
       if (overwrites_all && !update->replaces_table)
         update->dropped_partitions =
             EmptiedPartitions(*session_.workspace.catalog, settings_, update->partitions);
@@ -74,10 +73,11 @@ class FileWrite : public StagedWrite {
           "New partitions of {}.{} are not in the catalog; enableUpdateCatalog adds them.",
           settings_.table->database, settings_.table->name));
     }
-    if (settings_.marks_success) receipts.push_back(StageAs(area_.root + "/_SUCCESS")->Close());
+    if (settings_.marks_success)
+      receipts.push_back(staging_.Stage(area_.root + "/_SUCCESS")->Close());
     store_.Secure(area_, receipts);
     std::vector<std::string> old =
-        OverwrittenFiles(store_, area_.root, settings_, files_.Partitions());
+        OverwrittenFiles(store_, area_.root, settings_, files_.partitions);
     for (std::string& uri : session_.purges->WaitingAt(area_.root)) {
       if (!settings_.marks_success || uri != receipts.back().uri) old.push_back(std::move(uri));
     }
@@ -140,7 +140,7 @@ class FileWrite : public StagedWrite {
                        .update_schema = table->policy == SchemaPolicy::kUpdate,
                        .location = settings_.path,
                        .classification = traits_.classification,
-                       .read_options = encoder_->ReadOptions(),
+                       .read_options = files_.read_options,
                        .columns = DataColumns(schema),
                        .partition_keys = keys,
                        .job = session_.job->ledger.scope().job,
@@ -149,40 +149,13 @@ class FileWrite : public StagedWrite {
                        .is_managed = table->is_managed};
   }
 
-  OutputFiles::Limits Limits() const {
-    const size_t held_bytes = session_.resources().write_buffer_bytes();
-    return {.block_bytes = std::min(traits_.block_bytes, held_bytes / 4),
-            .held_bytes = held_bytes,
-            .file_bytes = file_count_.files > 0 || !settings_.file_key.empty()
-                              ? std::numeric_limits<size_t>::max()
-                              : size_t{1} << 30};
-  }
-
-  std::unique_ptr<StagedFile> StageFile(const Destination& destination, int number) {
-    const std::string name = settings_.as_spark
-                                 ? fmt::format("part-{:05}-{}-c000{}", destination.shard + number,
-                                               area_.id, traits_.spark_suffix)
-                                 : fmt::format("run-{}-part-r-{:05}{}", area_.id,
-                                               destination.shard + number, traits_.suffix);
-    return StageAs(area_.root + PartitionPath(settings_.partition_keys, destination.values) + "/" +
-                   name);
-  }
-
-  std::unique_ptr<StagedFile> StageAs(const std::string& uri) {
-    if (store_.remote()) session_.job->journal.NoteStagedUri(entry_, uri);
-    return store_.Stage(area_, uri);
-  }
-
   Session& session_;
   const FileSinkSettings& settings_;
   WriteTraits traits_;
   StagingArea area_;
+  FileStaging staging_;
   Store& store_;
-  int64_t entry_;
-  FileCount file_count_;
-  std::optional<Field> file_schema_;
-  std::unique_ptr<FileEncoder> encoder_;
-  OutputFiles files_;
+  ClosedFiles files_;
   Json manifest_;
   WriteSummary summary_;
 };
@@ -210,8 +183,9 @@ class FileSink : public Sink {
 
   /// File names hold the ID, so they sort by time and no two writes share one.
   Json NewManifest() const override {
-    return FileManifest({root_, fmt::format("{}-{}", NowMicros() / 1000, RandomHex(12))}, {},
-                        std::nullopt);
+    return FileManifest({root_, fmt::format("{}-{}", NowMicros() / 1000, RandomHex(12)),
+                         session_.cluster != nullptr},
+                        {}, std::nullopt);
   }
   std::unique_ptr<StagedWrite> Stage(const StageRequest& request) override {
     return std::make_unique<FileWrite>(session_, settings_, request);

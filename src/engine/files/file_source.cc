@@ -70,6 +70,7 @@ class FileSource : public Source {
 
   bool has_fixed_schema() const override { return settings_.schema_is_fixed; }
   std::string name() const override { return settings_.name; }
+  bool has_positions() const override { return true; }
 
   bool LeavesUnread(const std::string& uri) override {
     const std::scoped_lock lock(mutex_);

@@ -6,81 +6,10 @@
 #include "databases/actions.h"
 #include "databases/database.h"
 #include "databases/names.h"
+#include "engine/tables/table_write.h"
 
 namespace mastic {
 namespace {
-
-class LoadLane : public Lane {
- public:
-  LoadLane(TableLoad& load, bool has_columns) : load_(load), has_columns_(has_columns) {}
-
-  void Add(Batch batch, TaskLog& log) override {
-    if (!has_columns_) throw BadInput("The rows have no columns to write").At(batch.Locate(0));
-    load_.Encode(std::move(batch), log.tally, rows_);
-  }
-  size_t bytes() const override { return rows_.size(); }
-  /// Small deliveries get the server working early, and keep it working.
-  size_t delivery_bytes() const override { return size_t{256} << 10; }
-  Delivery Take() override {
-    return [&load = load_, rows = std::make_shared<Buffer>(std::move(rows_))] {
-      load.Send(rows->view());
-    };
-  }
-
- private:
-  TableLoad& load_;
-  bool has_columns_;
-  Buffer rows_;
-};
-
-class TableWrite : public StagedWrite {
- public:
-  TableWrite(Session& session, const LoadSettings& settings, std::string target,
-             const Field& schema)
-      : session_(session),
-        target_(std::move(target)),
-        address_(settings.address),
-        has_columns_(!schema.children.empty()),
-        load_(DatabaseAt(address_).start_load(settings, schema)) {}
-
-  std::unique_ptr<Lane> NewLane() override {
-    return std::make_unique<LoadLane>(*load_, has_columns_);
-  }
-  bool needs_order() const override { return true; }
-  /// One server process takes all the rows, and sets the pace; on this machine it needs a core.
-  size_t Threads(size_t for_source) const override {
-    const bool competes = address_.IsLocal() && for_source == session_.resources().threads;
-    return competes ? std::max<size_t>(1, for_source - 1) : for_source;
-  }
-
-  Json Seal(const Field& /*schema*/) override {
-    manifest_ = load_->Prepare();
-    manifest_["kind"] = address_.kind();
-    return manifest_;
-  }
-
-  WriteSummary Publish() override {
-    try {
-      load_->Commit(manifest_);
-    } catch (const Error& error) {
-      if (error.kind() != ErrorKind::kOutcomeUnknown) throw;
-      throw OutcomeUnknown(
-          "The connection to {} was lost during COMMIT, so the rows may or may not be there. {}",
-          target_, error.what())
-          .Hint("With bookmarks on, the job's next run finds out.");
-    }
-    if (load_->created_table()) session_.report.Note(fmt::format("Created the table {}.", target_));
-    return {.target = target_};
-  }
-
- private:
-  Session& session_;
-  std::string target_;
-  const DatabaseAddress& address_;
-  bool has_columns_;
-  std::unique_ptr<TableLoad> load_;
-  Json manifest_;
-};
 
 class TableSink : public Sink {
  public:
@@ -116,7 +45,7 @@ class TableSink : public Sink {
   /// The server itself discards what is never committed.
   Json NewManifest() const override { return {{"kind", settings_.address.kind()}}; }
   std::unique_ptr<StagedWrite> Stage(const StageRequest& request) override {
-    return std::make_unique<TableWrite>(session_, settings_, target(), request.schema);
+    return StartTableWrite(session_, settings_, target(), request.schema);
   }
   bool Resolve(const Json& manifest) override {
     if (manifest.at("kind") != settings_.address.kind())

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/packing.h"
 #include "base/text.h"
 #include "databases/database.h"
 #include "engine/tables/key_bookmark.h"
@@ -28,16 +29,35 @@ class TableOrigin : public RowOrigin {
   std::string name_;
 };
 
+/// The part of a scan that one executor reads.
+struct TableShare {
+  TableRequest request;
+  std::string name;
+  std::vector<std::string> queries;
+  size_t first_task = 0;
+
+  void serialize(auto& archive) { archive(request, name, queries, first_task); }
+};
+
+std::unique_ptr<TableSnapshot> OpenSnapshot(const TableRequest& request,
+                                            const TableOrigin& origin) {
+  std::unique_ptr<TableSnapshot> snapshot = DatabaseAt(request.address).open_snapshot(request);
+  if (!snapshot) throw NotFound("The table {} does not exist", origin.uri());
+  return snapshot;
+}
+
 class TableScan : public Scan {
  public:
-  TableScan(TableSnapshot& snapshot, const RowOrigin& origin, RowsToRead rows,
-            const Workspace& workspace, bool shows_frame)
-      : snapshot_(snapshot),
+  TableScan(const TableRequest& request, TableSnapshot& snapshot, const RowOrigin& origin,
+            RowsToRead rows, const Workspace& workspace, bool shows_frame, size_t first_task = 0)
+      : request_(request),
+        snapshot_(snapshot),
         origin_(origin),
         rows_(std::move(rows)),
         threads_(workspace.settings.resources.threads),
         prints_(workspace.home.scratch_folder()),
-        shows_frame_(shows_frame) {}
+        shows_frame_(shows_frame),
+        first_task_(first_task) {}
   ~TableScan() override { snapshot_.Rest(); }
 
   size_t task_count() const override { return rows_.queries.size(); }
@@ -48,7 +68,7 @@ class TableScan : public Scan {
            const std::function<void(Batch)>& emit) override {
     ++started_tasks_;
     snapshot_.ReadRows({rows_.queries[task], projection, rows_.fingerprint, origin_,
-                        static_cast<int64_t>(task) << kTaskShift},
+                        static_cast<int64_t>(first_task_ + task) << kTaskShift},
                        log, [&](Batch batch) {
                          if (!rows_.fingerprint.empty()) {
                            prints_.Add(batch.records.children.back().values.Span<int64_t>());
@@ -65,7 +85,20 @@ class TableScan : public Scan {
     return rows_.intake(ran_once && !rows_.fingerprint.empty() ? &prints_ : nullptr);
   }
 
+  size_t most_shares() const override {
+    return snapshot_.Share().empty() ? 0 : snapshot_.most_readers();
+  }
+  Recipe Share(size_t begin, size_t end) override {
+    TableShare share{request_,
+                     origin_.uri(),
+                     {rows_.queries.begin() + begin, rows_.queries.begin() + end},
+                     begin};
+    share.request.shared = snapshot_.Share();
+    return {"table", Pack(share)};
+  }
+
  private:
+  const TableRequest& request_;
   TableSnapshot& snapshot_;
   const RowOrigin& origin_;
   RowsToRead rows_;
@@ -74,6 +107,29 @@ class TableScan : public Scan {
   std::atomic<size_t> started_tasks_ = 0;
   std::atomic<size_t> finished_tasks_ = 0;
   bool shows_frame_;
+  size_t first_task_;
+};
+
+class SharedTable : public Source {
+ public:
+  SharedTable(Session& session, TableShare share)
+      : Source(session, ""),
+        share_(std::move(share)),
+        origin_(share_.name),
+        snapshot_(OpenSnapshot(share_.request, origin_)) {}
+
+  std::unique_ptr<Scan> Plan(const Recipient& /*recipient*/) override {
+    return std::make_unique<TableScan>(share_.request, *snapshot_, origin_,
+                                       RowsToRead{.queries = share_.queries}, session().workspace,
+                                       true, share_.first_task);
+  }
+  Field EmptySchema() override { return snapshot_->shape().schema; }
+  std::string name() const override { return ""; }
+
+ private:
+  TableShare share_;
+  TableOrigin origin_;
+  std::unique_ptr<TableSnapshot> snapshot_;
 };
 
 /// The SQL that the options give in place of a table, or "".
@@ -98,10 +154,10 @@ class TableSource : public Source {
     options.Refuse(
         {"sampleSize", "boundedFiles", "boundedSize", "sessionInitStatement", "customSchema"},
         "Use the option query.");
-    snapshot_ = DatabaseAt(address).open_snapshot(
-        {address, options.Text("dbtable"), CustomQuery(options),
-         predicate.empty() ? "true" : predicate + "\n", session.workspace.home.scratch_folder()});
-    if (!snapshot_) throw NotFound("The table {} does not exist", origin_.uri());
+    request_ = {address, options.Text("dbtable"), CustomQuery(options),
+                predicate.empty() ? "true" : predicate + "\n",
+                session.workspace.home.scratch_folder()};
+    snapshot_ = OpenSnapshot(request_, origin_);
     const std::vector<std::string> columns = ChildNames(snapshot_->shape().schema);
     for (const std::string& column : columns) {
       if (std::ranges::count(columns, column) > 1)
@@ -135,8 +191,8 @@ class TableSource : public Source {
     }
     if (recipient.slot == kNoSlot) rows.fingerprint.clear();
     if (rows.all) rows.queries = snapshot_->QueriesForAll();
-    return std::make_unique<TableScan>(*snapshot_, origin_, std::move(rows), session().workspace,
-                                       shows_frame);
+    return std::make_unique<TableScan>(request_, *snapshot_, origin_, std::move(rows),
+                                       session().workspace, shows_frame);
   }
 
   Field EmptySchema() override { return snapshot_->shape().schema; }
@@ -168,6 +224,7 @@ class TableSource : public Source {
   }
 
   TableOrigin origin_;
+  TableRequest request_;
   std::unique_ptr<TableSnapshot> snapshot_;
   std::optional<KeyBookmark> bookmark_;
   std::vector<StoredIntake> committed_;
@@ -181,6 +238,10 @@ std::shared_ptr<Source> MakeTableSource(Session& session, const std::string& con
                                         const DatabaseAddress& address, const Options& options,
                                         const std::string& predicate) {
   return std::make_shared<TableSource>(session, context, address, options, predicate);
+}
+
+std::shared_ptr<Source> OpenTableShare(Session& session, const Recipe& recipe) {
+  return std::make_shared<SharedTable>(session, Unpack<TableShare>(recipe.arguments));
 }
 
 }  // namespace mastic

@@ -15,4 +15,6 @@ std::shared_ptr<Source> MakeTableSource(Session& session, const std::string& con
                                         const DatabaseAddress& address, const Options& options,
                                         const std::string& predicate);
 
+std::shared_ptr<Source> OpenTableShare(Session& session, const Recipe& recipe);
+
 }  // namespace mastic

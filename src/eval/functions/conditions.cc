@@ -29,7 +29,7 @@ TermPtr Coalesce(Call& call) {
 }
 
 /// Spark passes over nulls; in Athena one makes the result null.
-TermPtr Extreme(Call& call) {
+TermPtr ExtremeOfArguments(Call& call) {
   call.Unify(0, 1, /*promotes_strings=*/false);
   const std::string better = call.name == "greatest" ? "$2 > $1" : "$2 < $1";
   const std::string pick = call.athena()
@@ -84,7 +84,7 @@ Functions ConditionFunctions() {
               call.Coerce(1, type);
               return call.binder.Expand("if(isnan($1), $2, $1)", call.args);
             }),
-      Built(kBoth, "greatest least", "col1, col2, *cols", Extreme),
+      Built(kBoth, "greatest least", "col1, col2, *cols", ExtremeOfArguments),
       Built(kAthena, "try", "value",
             [](Call& call) {
               return MakeTerm(

@@ -123,7 +123,7 @@ Text Replace(Text text, const Regex& regex, Text with, Scratch out) {
   return out.append(copied, text.data() + text.size());
 }
 
-std::vector<Text> Split(Text text, const Regex& regex, int32_t limit) {
+std::vector<Text> SplitByRegex(Text text, const Regex& regex, int32_t limit) {
   std::vector<Text> parts;
   const char* start = text.data();
   regex.ForEach(text, 0, [&](const Regex::Match& match) {
@@ -207,9 +207,10 @@ Functions PatternFunctions() {
                [](Text text, const Regex& regex, Text with, Scratch out) {
                  return Replace(text, regex, with, out);
                }),
-      Computed(
-          kAthena, "regexp_split", "text, pattern, limit=-1",
-          [](Text text, const Regex& regex, int32_t limit) { return Split(text, regex, limit); }),
+      Computed(kAthena, "regexp_split", "text, pattern, limit=-1",
+               [](Text text, const Regex& regex, int32_t limit) {
+                 return SplitByRegex(text, regex, limit);
+               }),
       // An empty pattern gives the characters, with no empty text after them.
       Defined(kSpark, "split", "str:string, ^pattern:string, limit:int=-1",
               "regexp_split($1, if($2 = '', '(?s)(?=.)', $2), $3)"),

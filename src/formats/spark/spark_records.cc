@@ -2,6 +2,7 @@
 
 #include "base/byte_scan.h"
 #include "base/error.h"
+#include "base/packing.h"
 #include "base/utf8.h"
 #include "formats/avro/avro.h"
 
@@ -137,8 +138,10 @@ std::unique_ptr<TextLayout> MakeLayout(Layout::MakeParserFor make_parser) {
   return std::make_unique<Layout>(std::move(make_parser));
 }
 
-std::shared_ptr<ReadFormat> MakeSparkReadFormat(const std::string& format, const Options& options,
-                                                const Field& schema) {
+namespace {
+
+std::shared_ptr<ReadFormat> SparkFormatNamed(const std::string& format, const Options& options,
+                                             const Field& schema) {
   options.Accept({"compression", "samplingRatio", "inferSchema", "mergeSchema", "maxColumns",
                   "maxCharsPerColumn", "timeZone", "timeParserPolicy"});
   if (!IsAmong(options.Text("lineSep", "\n"), "\n \r\n \r"))
@@ -155,6 +158,13 @@ std::shared_ptr<ReadFormat> MakeSparkReadFormat(const std::string& format, const
       return std::make_unique<LineParser>(schema, whole_text);
     });
   });
+}
+
+}  // namespace
+
+std::shared_ptr<ReadFormat> MakeSparkReadFormat(const std::string& format, const Options& options,
+                                                const Field& schema) {
+  return WithRecipe(SparkFormatNamed(format, options, schema), "spark", format, options, schema);
 }
 
 std::unique_ptr<SchemaFinder> MakeSchemaFinder(const std::string& format, const Options& options) {

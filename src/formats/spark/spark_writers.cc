@@ -1,6 +1,7 @@
 // df.write.csv, df.write.json and df.write.text.
 
 #include "base/error.h"
+#include "base/packing.h"
 #include "base/utf8.h"
 #include "formats/spark/spark_csv.h"
 #include "formats/text/text_writer.h"
@@ -111,7 +112,7 @@ std::unique_ptr<WriteFormat> MakeSparkWriteFormat(const std::string& format,
                                                   const Options& options) {
   options.Accept({"timeZone", "timeParserPolicy", "mergeSchema", "overwriteSchema"});
   if (!IsAmong(format, "csv json text")) return MakeWriteFormat(format, options);
-  return std::make_unique<SparkWriteFormat>(format, options);
+  return WithRecipe(std::make_unique<SparkWriteFormat>(format, options), "spark", format, options);
 }
 
 }  // namespace mastic

@@ -47,7 +47,7 @@ void RemoveSpillsOfDeadRuns(const Home& home) {
   }
 }
 
-void Check(duck::State state, std::string_view action) {
+void CheckState(duck::State state, std::string_view action) {
   if (state != 0) throw IoError("DuckDB cannot {}", action);
 }
 
@@ -73,7 +73,7 @@ void QueryEngine::Open() {
   const Home& home = session_.workspace.home;
   RemoveSpillsOfDeadRuns(home);
   duck::Owned<duck::Config, &duck::Functions::destroy_config> config;
-  Check(Api().create_config(config.out()), "start");
+  CheckState(Api().create_config(config.out()), "start");
   const std::map<const char*, std::string> settings = {
       {"threads", std::to_string(session_.resources().query_threads())},
       {"memory_limit", fmt::format("{}B", session_.resources().query_bytes())},
@@ -84,17 +84,17 @@ void QueryEngine::Open() {
       // Where the order matters, the query says it.
       {"preserve_insertion_order", "false"}};
   for (const auto& [name, value] : settings)
-    Check(Api().set_config(config.get(), name, value.c_str()), fmt::format("set {}", name));
+    CheckState(Api().set_config(config.get(), name, value.c_str()), fmt::format("set {}", name));
   duck::Owned<duck::Database, &duck::Functions::close> database;
-  Check(Api().open_ext(nullptr, database.out(), config.get(), nullptr), "start");
+  CheckState(Api().open_ext(nullptr, database.out(), config.get(), nullptr), "start");
   duck::OwnedConnection connection;
-  Check(Api().connect(database.get(), connection.out()), "connect");
+  CheckState(Api().connect(database.get(), connection.out()), "connect");
   duck::Owned<duck::Function, &duck::Functions::destroy_table_function> scan(
       Api().create_table_function());
   Api().table_function_set_name(scan.get(), "mastic_scan");
   Api().table_function_add_parameter(scan.get(), LogicalType(Scalar(Kind::kLong)).get());
   Execution::SetScanCallbacks(scan.get());
-  Check(Api().register_table_function(connection.get(), scan.get()), "register the scan");
+  CheckState(Api().register_table_function(connection.get(), scan.get()), "register the scan");
   database_.emplace(std::move(database));
 }
 
@@ -102,12 +102,13 @@ duck::OwnedConnection QueryEngine::Connect(const EngineQuery& query) {
   const std::scoped_lock lock(mutex_);
   if (!database_) Open();
   duck::OwnedConnection connection;
-  Check(Api().connect(database_->get(), connection.out()), "connect");
+  CheckState(Api().connect(database_->get(), connection.out()), "connect");
   // Its search for shared parts of a plan takes longer than most of our queries.
-  Check(Api().query(connection.get(),
-                    "SET max_expression_depth = 100000; SET disabled_optimizers = 'common_subplan'",
-                    nullptr),
-        "be set up");
+  CheckState(
+      Api().query(connection.get(),
+                  "SET max_expression_depth = 100000; SET disabled_optimizers = 'common_subplan'",
+                  nullptr),
+      "be set up");
   for (const EngineQuery::Call& call : query.calls) {
     const std::string name = FunctionFor(*call.term);
     if (functions_.contains(name)) continue;
@@ -121,7 +122,8 @@ duck::OwnedConnection QueryEngine::Connect(const EngineQuery& query) {
     Api().scalar_function_set_special_handling(function.get());
     if (call.term->is_volatile) Api().scalar_function_set_volatile(function.get());
     Api().scalar_function_set_function(function.get(), Execution::Compute);
-    Check(Api().register_scalar_function(connection.get(), function.get()), "register a function");
+    CheckState(Api().register_scalar_function(connection.get(), function.get()),
+               "register a function");
     functions_.insert(name);
   }
   return connection;

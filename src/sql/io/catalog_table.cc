@@ -33,8 +33,9 @@ Field SchemaOf(const Json& table) {
 
 class CatalogTable : public Table {
  public:
-  CatalogTable(Session& session, Json table)
+  CatalogTable(Session& session, Json table, Names hints)
       : session_(session),
+        hints_(std::move(hints)),
         table_(std::move(table)),
         schema_(SchemaOf(table_)),
         keys_(PartitionKeysOf(table_)),
@@ -62,6 +63,12 @@ class CatalogTable : public Table {
   FramePtr Open(const Terms& tests, const std::vector<ColumnId>& ids) override try {
     PartitionFilter filter(keys_);
     filter.AddTests(tests, {ids.begin() + static_cast<int>(stored_columns()), ids.end() - 1});
+    for (const std::string& hint : hints_) {
+      try {
+        filter.AddSparkPredicate(hint);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it needs more than the keys.
+      }
+    }
     Options options;
     FileSourceSettings settings = TableSourceSettings(*session_.workspace.catalog, table_, format_,
                                                       options, std::move(filter));
@@ -73,6 +80,7 @@ class CatalogTable : public Table {
 
  private:
   Session& session_;
+  Names hints_;
   Json table_;
   Field schema_;
   Field keys_;
@@ -164,7 +172,7 @@ Field SeenIn(Dialect dialect, Field type) {
   return type;
 }
 
-Relation CatalogRelation(const Resolver& resolver, const Names& name) {
+Relation CatalogRelation(const Resolver& resolver, const Names& name, const Names& hints) {
   SqlContext& context = resolver.context();
   const bool names_files = !resolver.athena() && name.size() == 2 &&
                            IsAmong(Lower(name[0]), "parquet orc avro json csv text") &&
@@ -199,7 +207,7 @@ Relation CatalogRelation(const Resolver& resolver, const Names& name) {
         OpenSource(context.session(), {{"database", id.database}, {"table", id.name}}));
     return Qualified(FromFrame(frame), qualifier);
   }
-  const auto table = std::make_shared<CatalogTable>(context.session(), document);
+  const auto table = std::make_shared<CatalogTable>(context.session(), document, hints);
   Relation relation = ReadTable(table, SeenIn(resolver.settings()->dialect, table->schema()));
   if (resolver.athena()) relation.hidden = {{"$path", WithFileName(relation.plan).second}};
   return Qualified(std::move(relation), qualifier);

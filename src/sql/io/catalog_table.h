@@ -6,7 +6,8 @@
 namespace mastic {
 
 /// A table or view of the catalog, or of information_schema. Only registered partitions are read.
-Relation CatalogRelation(const Resolver& resolver, const Names& name);
+/// Partitions may be left out if they fail one of the `hints`, which are conditions in Spark SQL.
+Relation CatalogRelation(const Resolver& resolver, const Names& name, const Names& hints = {});
 
 /// A stored type as a dialect sees it: Athena's plain timestamps have no zone, and Spark's do.
 Field SeenIn(Dialect dialect, Field type);

@@ -132,7 +132,9 @@ std::string SparkFormatName(const std::string& format) {
   std::string name = Lower(format.substr(format.rfind('.') + 1));
   if (IsAmong(name, "csv json parquet orc avro text jdbc")) return name;
   throw Unsupported("The format {} is not supported", format)
-      .Hint("The formats are csv, json, parquet, orc, avro, text and jdbc.");
+      .Hint(
+          "The formats are csv, json, parquet, orc, avro, text and jdbc. For others, run with "
+          "--engine spark.");
 }
 
 void AddSessionOptions(const SqlContext& context, Options& options) {

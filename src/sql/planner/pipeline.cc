@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "eval/evaluator.h"
 #include "frame/cast.h"
+#include "sql/planner/plain_pipeline.h"
 
 namespace mastic {
 namespace {
@@ -165,9 +166,17 @@ std::optional<ValueRange> RangeOf(const Term& test, const Term& column) {
 
 }  // namespace
 
+std::shared_ptr<Transform> MakeQueryStep(Pipeline pipeline, Terms columns, Field schema) {
+  return std::make_shared<QueryStep>(std::move(pipeline), std::move(columns), std::move(schema));
+}
+
 FramePtr Finish(Pipeline pipeline, const Terms& columns, const Field& schema) {
   const FramePtr frame = std::exchange(pipeline.frame, nullptr);
-  return frame->Then(std::make_shared<QueryStep>(std::move(pipeline), columns, schema));
+  Recipe recipe =
+      frame->source().session().cluster ? RecipeOf(pipeline, columns, schema) : Recipe();
+  const std::shared_ptr<Transform> step = MakeQueryStep(std::move(pipeline), columns, schema);
+  step->recipe = std::move(recipe);
+  return frame->Then(step);
 }
 
 std::vector<ValueRange> RangesOf(const Terms& tests, const Term& column) {

@@ -30,6 +30,8 @@ struct Pipeline {
 
 /// The frame of `columns`, as the fields of `schema`.
 FramePtr Finish(Pipeline pipeline, const Terms& columns, const Field& schema);
+/// Just its last step.
+std::shared_ptr<Transform> MakeQueryStep(Pipeline pipeline, Terms columns, Field schema);
 
 /// What the tests say about the values that a column must have.
 std::vector<ValueRange> RangesOf(const Terms& tests, const Term& column);

@@ -88,11 +88,10 @@ bool ReadClause(Statement& statement, TableClauses& clauses) {
 }
 
 Outcome CreateFromQuery(Statement& statement, const TableId& id, TableClauses clauses) {
-  const QueryPtr query = statement.parser.FullQuery();
-  const bool is_empty =
-      !statement.parser.Take("with data") && statement.parser.Take("with no data");
-  statement.parser.ExpectEnd();
-  Relation rows = statement.resolver.Resolve(*query);
+  bool is_empty = false;
+  Relation rows = statement.LastQuery([&] {
+    is_empty = !statement.parser.Take("with data") && statement.parser.Take("with no data");
+  });
   if (!clauses.columns.empty())
     throw BadQuery("A table that is made from a query takes its columns from that");
   for (const Json& key : clauses.keys) clauses.write.partition_keys.push_back(key.at("Name"));
@@ -157,7 +156,8 @@ Outcome CreateTable(Statement& statement, bool is_external) {
   while (ReadClause(statement, clauses)) continue;
   if (const Json table = {{"Parameters", clauses.parameters}};
       IsAmong(ClassificationOf(table), "iceberg delta hudi"))
-    throw Unsupported("The lake format {} is not supported", ClassificationOf(table));
+    throw Unsupported("The lake format {} is not supported", ClassificationOf(table))
+        .Hint("Run with --engine spark and the format's jar.");
   if (parser.Take("as") || parser.SeesQuery())
     return CreateFromQuery(statement, id, std::move(clauses));
   parser.ExpectEnd();

@@ -77,9 +77,7 @@ Outcome InsertInto(Statement& statement) {
   std::erase_if(insertion.fixed_keys, [](const auto& key) { return key.second == nullptr; });
   if (parser.Sees("(") && !parser.SeesQuery()) insertion.columns = parser.NameList();
   const bool by_name = parser.Take("by name");
-  const QueryPtr query = parser.FullQuery();
-  parser.ExpectEnd();
-  const Relation rows = statement.resolver.Resolve(*query);
+  const Relation rows = statement.LastQuery();
   if (by_name) insertion.columns = ChildNames(rows.Schema());
   return statement.Wrote(Insert(statement.context, rows, id, std::move(insertion)));
 }

@@ -93,7 +93,7 @@ Outcome Run(Statement& statement) {
   if (kCommands.contains(verb)) return kCommands.at((parser.Next(), verb))(statement);
   if (IsAmong(verb, "merge update delete optimize vacuum call"))
     throw Unsupported("{} needs a lake format such as Iceberg, which is not supported", Upper(verb))
-        .Hint("Rewrite the partitions with INSERT OVERWRITE.");
+        .Hint("Rewrite the partitions with INSERT OVERWRITE, or run with --engine spark.");
   if (IsAmong(verb, "prepare execute deallocate grant revoke load add declare"))
     throw Unsupported("{} is not supported", Upper(verb));
   const bool explains = parser.Take("explain");
@@ -136,10 +136,20 @@ std::vector<std::pair<std::string, ExprPtr>> Statement::PartitionClause() {
   return keys;
 }
 
-Outcome Execute(SqlContext& context, const std::string& sql, Parameters parameters) {
+Relation Statement::LastQuery(const std::function<void()>& ending) {
+  if (foreign) return foreign(std::string(parser.Rest()));
+  const QueryPtr query = parser.FullQuery();
+  ending();
+  parser.ExpectEnd();
+  return resolver.Resolve(*query);
+}
+
+Outcome Execute(SqlContext& context, const std::string& sql, Parameters parameters,
+                ForeignQuery foreign) {
   Statement statement{
       context, Resolver(context),
-      Parser(WithVariables(context, sql), context.settings()->dialect, std::move(parameters))};
+      Parser(WithVariables(context, sql), context.settings()->dialect, std::move(parameters)),
+      std::move(foreign)};
   try {
     return Run(statement);
   } catch (const Error& error) {

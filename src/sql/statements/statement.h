@@ -13,15 +13,20 @@ struct Outcome {
   std::optional<int64_t> rows_written;
 };
 
+/// Gives the rows of a query that another engine runs.
+using ForeignQuery = std::function<Relation(const std::string& sql)>;
+
 /// Runs one statement of the context's dialect. A command takes effect at once, but only after the
-/// whole text has been parsed.
-Outcome Execute(SqlContext& context, const std::string& sql, Parameters parameters = {});
+/// whole text has been parsed. `foreign`, if given, runs the query of a statement that writes.
+Outcome Execute(SqlContext& context, const std::string& sql, Parameters parameters = {},
+                ForeignQuery foreign = nullptr);
 
 /// The statement that is being read, for the functions that run each kind.
 struct Statement {
   SqlContext& context;
   Resolver resolver;
   Parser parser;
+  ForeignQuery foreign;
 
   Catalog& catalog() const { return context.catalog(); }
   bool athena() const { return resolver.athena(); }
@@ -31,6 +36,9 @@ struct Statement {
   Json Properties();
   /// PARTITION (a = 1, b), where a key without a value has null.
   std::vector<std::pair<std::string, ExprPtr>> PartitionClause();
+
+  /// The rows of the query with which the statement ends. `ending` reads any words after it.
+  Relation LastQuery(const std::function<void()>& ending = [] {});
 
   Outcome Done() const { return {TextRelation(context.session(), {}, {})}; }
   Outcome Texts(const Names& columns, const std::vector<Names>& rows) const {
