@@ -12,6 +12,7 @@ from tests.support.cluster import Cluster
 from tests.support.lake import LocalLake, S3Lake
 from tests.support.proxies import S3Proxy
 from tests.support.servers import Postgres, S3Server
+from tests.support.spark_jobs import run  # noqa: F401
 from tests.support.world import Database, World
 
 # Nothing that a test starts may reach AWS, or use the developer's own settings.

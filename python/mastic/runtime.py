@@ -81,7 +81,9 @@ def activate(*arguments: str) -> None:
     for name, is_ours in {"awsglue": True, "pyspark": not run.on_spark}.items():
         path = getattr(sys.modules.get(name), "__file__", None)
         if path is not None and path.startswith(COMPAT_FOLDER) != is_ours:
-            run.finish(cause := f"Another {name} is already imported. Call mastic.activate() first.")
+            run.finish(
+                cause := f"Another {name} is already imported. Call mastic.activate() first."
+            )
             raise MasticError(cause)
     atexit.unregister(_finish_interactive_run)
     atexit.register(_finish_interactive_run)

@@ -16,7 +16,9 @@ class MissingModuleError(UnsupportedError, ModuleNotFoundError):
 def _message(name: str) -> str:
     is_glues = name.startswith(("awsglue", "gs_", "Dynamic", "DataSink", "DataSource"))
     way_out = "" if is_glues else " For all of PySpark, run with --engine spark."
-    return f"{name} is not supported. docs/script-api.md and docs/dataframes.md list what is.{way_out}"
+    return (
+        f"{name} is not supported. docs/script-api.md and docs/dataframes.md list what is.{way_out}"
+    )
 
 
 def missing(owner: str, name: str) -> MissingAttributeError:

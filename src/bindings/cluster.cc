@@ -80,12 +80,13 @@ class PythonHost : public SparkHost {
     const nb::gil_scoped_acquire gil;
     return StringsOf(Method("run")(PartsOf(job), DictOf(overrides)));
   }
-  DataFrame Export(int64_t number, const std::vector<SparkJob>& jobs,
-                   const Field& schema) override {
+  DataFrame Export(int64_t number, const std::vector<SparkJob>& jobs, const Field& schema,
+                   FileCount partitions) override {
     const nb::gil_scoped_acquire gil;
     nb::list tuples;
     for (const SparkJob& job : jobs) tuples.append(PartsOf(job));
-    return HoldObject(Method("export")(number, tuples, ExportArray(MakeColumn(schema))));
+    return HoldObject(Method("export")(number, tuples, ExportArray(MakeColumn(schema)),
+                                       partitions.files, partitions.spread));
   }
   std::vector<std::string> TakeResults() override {
     const nb::gil_scoped_acquire gil;
@@ -132,9 +133,9 @@ void BindDriver(nb::module_& module) {
            [](OfDriver self, const RelationHandle& rows) {
              const DataFrame made =
                  (nb::gil_scoped_release(),
-                  self.engine().ToDataFrame(OrderedRows(self.run->sql(), rows.relation)));
-             const FileCount count = rows.relation.file_count;
-             return nb::make_tuple(Held(made), count.files, count.spread);
+                  self.engine().ToDataFrame(OrderedRows(self.run->sql(), rows.relation)
+                                                ->WithLayout(rows.relation.file_count)));
+             return nb::borrow(Held(made));
            })
       .def("from_dataframe",
            [](OfDriver self, nb::handle rows, nb::handle no_rows) {

@@ -75,7 +75,10 @@ DataFrame SparkEngine::ToDataFrame(const FramePtr& frame) {
     const std::scoped_lock lock(mutex_);
     exports_[number] = exported;
   }
-  return host_->Export(number, std::exchange(exported->jobs, {}), frame->EmptySchema());
+  const bool is_partitioned =
+      std::ranges::fold_left(exported->counts, 0, std::plus()) == frame->file_count().files;
+  return host_->Export(number, std::exchange(exported->jobs, {}), frame->EmptySchema(),
+                       is_partitioned ? FileCount() : frame->file_count());
 }
 
 FramePtr SparkEngine::FromDataFrame(const DataFrame& rows, Field schema) {

@@ -39,9 +39,9 @@ class SparkHost {
   virtual size_t Slots() = 0;
   /// The result of one attempt at each task.
   virtual std::vector<std::string> Run(const SparkJob& job, const Overrides& overrides) = 0;
-  /// The rows of the jobs, which run whenever an action needs them.
-  virtual DataFrame Export(int64_t number, const std::vector<SparkJob>& jobs,
-                           const Field& schema) = 0;
+  /// The rows of the jobs, which run whenever an action needs them, in these partitions.
+  virtual DataFrame Export(int64_t number, const std::vector<SparkJob>& jobs, const Field& schema,
+                           FileCount partitions) = 0;
   /// The results of exported tasks that have come in since the last call.
   virtual std::vector<std::string> TakeResults() = 0;
   /// See Cluster::Join().

@@ -23,6 +23,8 @@ struct LoadSettings {
   Existing existing = kKeep;
   /// Whether a later run may need to know the outcome.
   bool is_journaled = false;
+  /// Whether CreateStaging() may be called.
+  bool may_stage = false;
 };
 
 /// The columns of a staging table that say which part a row belongs to, and its place in that.

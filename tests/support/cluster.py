@@ -21,18 +21,19 @@ class Cluster:
         port = free_port()
         self.url = f"spark://127.0.0.1:{port}"
         self._processes = []
-        self._start("master", "Master", "--port", port)
+        self._start("master", "127.0.0.1", "Master", "--port", port)
         self._wait_for("master", "I have been elected leader", 1)
-        for name in ("one", "two"):
+        # Spark speculates only on another host.
+        for name, host in (("one", "127.0.0.1"), ("two", "127.0.0.2")):
             work = ("--work-dir", self.folder / name, "--cores", cores_each, "--memory", "4g")
-            self._start(name, "Worker", *work, self.url)
+            self._start(name, host, "Worker", *work, self.url)
         self._wait_for("master", "Registering worker", 2)
 
-    def _start(self, name, role, *arguments):
+    def _start(self, name, host, role, *arguments):
         home = next(PREFIX.glob("lib/python3.*/site-packages/pyspark"))
         command = [home / "bin/spark-class", f"org.apache.spark.deploy.{role.lower()}.{role}"]
-        command += ["--host", "127.0.0.1", "--webui-port", 0, *arguments]
-        environment = os.environ | ENVIRONMENT | {"SPARK_HOME": str(home)}
+        command += ["--host", host, "--webui-port", 0, *arguments]
+        environment = os.environ | ENVIRONMENT | {"SPARK_HOME": str(home), "SPARK_LOCAL_IP": host}
         environment["SPARK_DAEMON_JAVA_OPTS"] = f"{_QUICK_JVM} -Dspark.master.rest.enabled=false"
         environment["SPARK_LOCAL_DIRS"] = str(self.folder)
         with open(self.folder / f"{name}.log", "w") as log:

@@ -24,7 +24,9 @@ def records(frame):
         # show() reads files on the driver, so what executors make of them is compared.
         with tempfile.TemporaryDirectory() as folder:
             frame.write("s3", {"path": folder}, "json")
-            lines = [line for file in Path(folder).iterdir() for line in file.read_bytes().splitlines()]
+            lines = [
+                line for file in Path(folder).iterdir() for line in file.read_bytes().splitlines()
+            ]
         assert sorted(map(str, map(json.loads, lines))) == sorted(map(str, rows))
     return rows
 

@@ -73,10 +73,12 @@ class DatabaseProxy(_Running):
 
     "before": the server never sees it; "after": the server commits, and its answer is lost;
     "hang": like "before", but the server is not told that the client is gone.
+    It spares connections that have not sent the bytes `only_after`.
     """
 
     def __init__(self, upstream_port):
         self.at_commit = None
+        self.only_after = b""
         self.on_cut = lambda: None
         proxy = self
 
@@ -94,8 +96,10 @@ class DatabaseProxy(_Running):
                     server.shutdown(socket.SHUT_RDWR)
 
             def relay_requests(self, server, answers):
+                is_meant = False
                 while data := self.request.recv(1 << 16):
-                    if proxy.at_commit and data[5:11] == b"COMMIT":
+                    is_meant |= proxy.only_after in data
+                    if proxy.at_commit and is_meant and data[5:11] == b"COMMIT":
                         return self.cut(data, server, answers)
                     server.sendall(data)
 

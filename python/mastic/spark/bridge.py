@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from mastic import _native
-from mastic.spark.host import Host, Overrides, arrow_types, by_places, partitioned
+from mastic.spark.host import Host, Overrides, arrow_types, by_places
 
 spark_errors: Any = import_module("pyspark.errors")
 
@@ -48,10 +48,11 @@ class Bridge:
         return self.driver.from_dataframe(by_places(rows), no_rows(rows.schema))
 
     def dataframe_of(self, relation: _native.Relation) -> Any:
-        rows, count, spread = self.driver.to_dataframe(relation)
-        return partitioned(rows.toDF(*relation.names), count, spread)
+        return self.driver.to_dataframe(relation).toDF(*relation.names)
 
-    def write_foreign(self, rows: Any, target: str, replaces: bool, write: Callable[[], Any]) -> Any:
+    def write_foreign(
+        self, rows: Any, target: str, replaces: bool, write: Callable[[], Any]
+    ) -> Any:
         """Returns what `write` does, or None if there was nothing new to write."""
         outcome: list[Any] = []
 

@@ -27,6 +27,8 @@ _PASSED_ON = re.compile(
     "AWS_(ENDPOINT_URL.*|(DEFAULT_)?REGION|ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN"
     "|EC2_METADATA_DISABLED)"
 )
+# By an earlier run, in a notebook. What the user has set in spark.executorEnv stays.
+_passed_on: set[str] = set()
 
 
 def partitioned(rows: Any, count: int, spread: bool) -> Any:
@@ -61,7 +63,10 @@ class Host:
     def session(self) -> Any:
         session = sql.SparkSession.builder.getOrCreate()
         context = session.sparkContext
-        context.environment.update((k, v) for k, v in os.environ.items() if _PASSED_ON.fullmatch(k))
+        kept = {k: v for k, v in context.environment.items() if k not in _passed_on}
+        _passed_on.clear()
+        _passed_on.update(k for k in os.environ if _PASSED_ON.fullmatch(k) and k not in kept)
+        context.environment = kept | {name: os.environ[name] for name in _passed_on}
         for path in runtime.files_of(runtime.current_run(), "--extra-py-files"):
             context.addPyFile(path)
         return session
@@ -82,7 +87,14 @@ class Host:
             numbers = self.session.sparkContext.parallelize(range(len(job.tasks)), len(job.tasks))
             return list(numbers.map(job.run_numbered).collect())
 
-    def export(self, number: int, jobs: list[JobParts], no_rows: tuple[object, object]) -> Any:
+    def export(
+        self,
+        number: int,
+        jobs: list[JobParts],
+        no_rows: tuple[object, object],
+        count: int,
+        spread: bool,
+    ) -> Any:
         schema = self.schema_of(no_rows)
         branches = []
         for branch, parts in enumerate(jobs):
@@ -91,7 +103,8 @@ class Host:
                 rows = self.session.range(len(job.tasks), numPartitions=len(job.tasks))
             export = executor.Export(job, (number, branch), self._accumulator)
             branches.append(rows.mapInArrow(export, schema))
-        return reduce(lambda first, second: first.union(second), branches).drop("none")
+        rows = reduce(lambda first, second: first.union(second), branches)
+        return partitioned(rows.drop("none"), count, spread)
 
     def schema_of(self, no_rows: tuple[object, object]) -> Any:
         return arrow_types.from_arrow_schema(executor.record_batch(no_rows).schema, True)

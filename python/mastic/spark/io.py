@@ -102,7 +102,9 @@ class _Writing(_Noting):
         self._keys: list[str] = []
 
     def _takes(self, table: str) -> bool:
-        is_foreign = table and statements.is_sparks(self._bridge, self._bridge.native.name_parts(table))
+        is_foreign = table and statements.is_sparks(
+            self._bridge, self._bridge.native.name_parts(table)
+        )
         return not is_foreign and self._is_ours([], ("s3", "s3a", "s3n", "file"))
 
     def _relation(self) -> Any:

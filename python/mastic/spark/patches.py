@@ -28,7 +28,9 @@ def apply(run: _native.Run) -> None:
     sql.SparkSession._frame = lambda _session, relation: _bridge.dataframe_of(relation)
     # Scripts catch Spark's class, for a missing path or table.
     bases = (errors.AnalysisException, spark_errors.AnalysisException)
-    vars(errors)["AnalysisException"] = type("AnalysisException", bases, {})
+    vars(errors)["AnalysisException"] = type(
+        "AnalysisException", bases, {"__str__": Exception.__str__}
+    )
     _change_sessions()
     _change_readers_and_writers()
     _keep_lineage()

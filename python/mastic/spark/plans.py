@@ -48,7 +48,7 @@ def conditions_on(plan: Any, function_name: str) -> list[str]:
     parents = [
         parent
         for node, parent in walk(plan)
-        if kind(node) == "MapInArrow" and node.func().name() == function_name
+        if kind(node) == "MapInArrow" and function_name in node.simpleString(1)
     ]
     if len(parents) != 1 or parents[0] is None or kind(parents[0]) != "Filter":
         return []

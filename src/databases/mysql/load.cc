@@ -55,6 +55,8 @@ class MyLoad : public TableLoad {
                 : settings_.is_journaled
                     ? PrepareMarker(*connection_, target_.database)
                     : Json{{"obstacle", "in MySQL, only a write with a bookmark is"}};
+    // Else the transaction could not read a table that is younger than itself.
+    if (settings_.may_stage) connection_->Query("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
     connection_->Query("START TRANSACTION");
     if (table_.exists && !created_ && settings_.existing != LoadSettings::kKeep)
       connection_->Query("DELETE FROM " + table_.Quoted());

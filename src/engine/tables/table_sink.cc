@@ -22,7 +22,8 @@ class TableSink : public Sink {
             .postactions = options.Text("postactions"),
             .upsert_keys = options.List("upsertKeys"),
             .remove_zero_bytes = options.Flag("removeZeroBytes", session.flags.remove_zero_bytes),
-            .is_journaled = session.job->advances()} {
+            .is_journaled = session.job->advances(),
+            .may_stage = session.cluster != nullptr} {
     settings_.upsert = options.Flag(
         "upsert", !settings_.upsert_keys.empty() || session.flags.upsert_keys.has_value());
     if (!settings_.upsert) {

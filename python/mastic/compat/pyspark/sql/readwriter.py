@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from pyspark.sql.dataframe import DataFrame
     from pyspark.sql.session import SparkSession
 
-_RDD_SOURCE = "Reading from an RDD or a DataFrame needs --engine spark. Or use from_json or from_csv."
+_RDD_SOURCE = (
+    "Reading from an RDD or a DataFrame needs --engine spark. Or use from_json or from_csv."
+)
 
 
 class _Configurable(NamesWhatIsMissing):
