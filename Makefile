@@ -83,6 +83,7 @@ test: build/.with-tests build/.browser .conda-mysql/.ready .conda-bench/.ready
 	cmake --install build
 	build/tests/unit_tests --gtest_brief=1
 	pytest $(PYTEST_ARGS)
+	$(if $(PYTEST_ARGS),,EXAMPLES=3 pytest --engine spark -n 0)
 
 lint: build/.with-tests
 	@clang-format --dry-run --Werror $(CXX_FILES)
@@ -92,8 +93,8 @@ lint: build/.with-tests
 	cmake --build build --target console_packages
 	npm --prefix console run --silent lint
 	@mkdir -p build/lint && sed -E 's/ -Winvalid-pch -include [^ ]+//' build/compile_commands.json > build/lint/compile_commands.json
-	@printf '%s\n' $(filter %.cc,$(CXX_FILES)) | \
-		xargs -P "$$(nproc)" -n 4 clang-tidy -p build/lint --quiet --extra-arg="-isystem$(ENV)/include"
+	@sed -n '/cmake_pch/d; s/^ *"file": "\(.*\)",*$$/\1/p' build/lint/compile_commands.json | \
+		xargs -P "$$(nproc)" -n 1 clang-tidy -p build/lint --quiet --extra-arg="-isystem$(ENV)/include"
 
 format: build/.with-tests
 	@clang-format -i $(CXX_FILES)

@@ -11,6 +11,7 @@ from pathlib import Path
 from bench import (
     bookmarks,
     catalog,
+    cluster,
     console,
     crawls,
     files,
@@ -36,6 +37,7 @@ BENCHMARKS = {
     "filtered": catalog.filtered,
     "crawl": crawls.crawl,
     "console": console.console,
+    "cluster": cluster.cluster,
 }
 
 

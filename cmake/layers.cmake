@@ -13,7 +13,7 @@ function(mastic_layer name)
   target_include_directories(mastic_${name} PUBLIC "${view}")
   list(TRANSFORM LAYER_USES PREPEND mastic_)
   target_link_libraries(mastic_${name} PUBLIC ${LAYER_USES} ${LAYER_LIBRARIES})
-  # Reading these takes half of a file's time. `make lint` goes without, so it finds missing includes.
+  # Nearly every file reads these.
   if(name STREQUAL "base")
     target_precompile_headers(mastic_base PRIVATE <algorithm> <chrono> <filesystem> <fmt/format.h>
                               <functional> <map> <mutex> <nlohmann/json.hpp> <set> <span> <thread>)

@@ -107,7 +107,7 @@ def test_a_described_table_is_read(world, lake):
 def test_a_large_result_file_comes_whole(world, server):
     sql = "SELECT n, lpad('', 1000, 'é') FROM UNNEST(sequence(1, 2000)) t(n)"
     query = server.athena.start_query_execution(QueryString=sql)["QueryExecutionId"]
-        polled = lambda: server.athena.get_query_execution(QueryExecutionId=query)["QueryExecution"]  # noqa: E731
+    polled = lambda: server.athena.get_query_execution(QueryExecutionId=query)["QueryExecution"]  # noqa: E731
     wait_until(lambda: polled()["Status"]["State"] == "SUCCEEDED", "the query")
     parts = pages(world, "GetResultFile", QueryExecutionId=query)
     with open(polled()["ResultConfiguration"]["OutputLocation"], "rb") as file:

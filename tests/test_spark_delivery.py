@@ -91,12 +91,8 @@ def test_speculation_and_a_driver_that_dies_while_it_commits(world, lake, db, cl
 
         s3.fault = lambda method, path: None
         lake.put_rows("in/b.json", numbered(1001, 1010, k=2))
-        pg.at_commit, pg.only_after, pg.on_cut = (
-            "after",
-            b"mastic_part = ANY",
-            lambda: driver.kill(),
-        )
         driver = world.start("run", script, *ENABLE)
+        pg.at_commit, pg.only_after, pg.on_cut = "after", b"mastic_part = ANY", driver.kill
         driver.communicate(timeout=55)
         assert driver.returncode == -9 and db.ids() == list(range(1, 1011))
 

@@ -119,6 +119,8 @@ def test_the_catalog_in_spark_sql(run, world, lake):
             ORDER BY 1''', {{"day": 1}}).collect()
         spark.sql("ALTER TABLE db.t DROP PARTITION (day = 3)")
         spark.sql("USE db")
+        spark.sql("SET last=4")
+        last = spark.sql("SELECT '${{last}} 😀' FROM t WHERE id = ${{last}}").first()[0]
         spark.sql("CREATE TABLE copy USING parquet PARTITIONED BY (day) LOCATION '{lake.uri("copy")}' AS SELECT * FROM t")
         spark.sql("INSERT INTO copy PARTITION (day = 9) SELECT id FROM numbers WHERE id = 0")
         spark.table("t").where("id = 4").withColumn("day", F.lit(8)).write.insertInto("copy")
@@ -132,6 +134,7 @@ def test_the_catalog_in_spark_sql(run, world, lake):
         spark.catalog.dropTempView("numbers")
     """)
     assert [row.id for row in done["joined"]] == [1, 2]
+    assert done["last"] == "4 😀"
     assert done["tables"] == done["shown"] == ["copy", "ids", "t"]
     assert (done["exists"], done["read_back"]) == ((True, False), (2, 6))
     assert list(world.partitions("copy")) == ["1", "2", "8", "9"]

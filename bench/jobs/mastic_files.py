@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from awsglue.context import GlueContext
@@ -29,7 +30,7 @@ frame = glue.create_dynamic_frame.from_options(
     "s3", {"paths": [args["source"]]}, source_format, source_options, transformation_ctx="source"
 )
 sink = glue.getSink("s3", path=args["target"], partitionKeys=["ymd"], enableUpdateCatalog=True)
-sink.setCatalogInfo("bench", "target")
+sink.setCatalogInfo("bench", Path(args["target"]).name)
 sink.setFormat(args["format"])
 sink.writeFrame(ApplyMapping.apply(frame, list(mappings(json.loads(args["schema"])))))
 job.commit()

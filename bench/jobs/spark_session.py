@@ -1,3 +1,4 @@
+import os
 from typing import Any
 
 from pyspark.sql import SparkSession
@@ -15,7 +16,7 @@ def columns_of(schema: dict[str, Any]) -> str:
 
 def start(settings: dict[str, str]) -> Any:
     common = {
-        "spark.master": "local[*]",
+        "spark.master": os.environ.get("MASTER", "local[*]"),
         "spark.driver.memory": "6g",
         "spark.ui.enabled": "false",
         "spark.hadoop.mapreduce.fileoutputcommitter.algorithm.version": "2",

@@ -168,7 +168,7 @@ def _our_errors() -> Iterator[None]:
             raise getattr(errors, kind)(message) from None
         if "No module named 'mastic'" in text or "Cannot run program" in text:
             raise errors.MasticError(
-                f"An executor has no Mastic in {os.environ['PYSPARK_PYTHON']}. Install it there, or "
-                "name a Python that has it with --conf spark.pyspark.python=PATH."
+                f"An executor has no Mastic in {os.environ['PYSPARK_PYTHON']}. Install it there, "
+                "or name a Python that has it with --conf spark.pyspark.python=PATH."
             ) from None
         raise

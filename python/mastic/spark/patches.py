@@ -24,7 +24,7 @@ def apply(run: _native.Run) -> None:
     if not is_first:
         return
     # The two members by which DynamicFrames meet DataFrames, on either engine.
-    DataFrame._rows = property(lambda rows: _bridge.relation_of(rows))
+    DataFrame._rows = property(lambda rows: _bridge.relation_of(rows))  # noqa: PLW0108
     sql.SparkSession._frame = lambda _session, relation: _bridge.dataframe_of(relation)
     # Scripts catch Spark's class, for a missing path or table.
     bases = (errors.AnalysisException, spark_errors.AnalysisException)

@@ -51,6 +51,9 @@ def mirror_databases(bridge: Bridge) -> None:
 
 def run_statement(bridge: Bridge, text: str, by_spark: RunSql) -> Any:
     session = bridge.host.session
+    if "${" in text:
+        # The parser's places are those in the text that it has put settings into.
+        text = session._jvm.org.apache.spark.sql.internal.VariableSubstitution().substitute(text)
     parsed = session._jsparkSession.sessionState().sqlParser().parsePlan(text)
     kind = plans.kind(parsed)
     target = _target_of(parsed)
