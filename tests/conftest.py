@@ -76,7 +76,7 @@ def s3_server():
 
 @pytest.fixture(scope="session")
 def postgres():
-    with closing(Postgres(["fsync=off"])) as server:
+    with closing(Postgres(["fsync=off", "max_prepared_transactions=20"])) as server:
         yield server
 
 

@@ -25,6 +25,8 @@ struct LoadSettings {
   bool is_journaled = false;
   /// Whether CreateStaging() may be called.
   bool may_stage = false;
+  /// How many connections may take the rows side by side.
+  int streams = 1;
 };
 
 /// The columns of a staging table that say which part a row belongs to, and its place in that.
@@ -53,6 +55,8 @@ class TableLoad {
   /// fails; after any other error nothing was committed.
   virtual void Commit(const Json& identity) = 0;
   virtual bool created_table() const = 0;
+  /// How many connections do take the rows.
+  virtual int streams() const { return 1; }
 };
 
 /// For each of the frame's columns, its place among the table's.

@@ -52,7 +52,9 @@ struct JobState {
 /// What flags can ask of a script that is left unedited.
 struct RunFlags {
   bool keep_bad_records = false;
+  bool allows_bookmarked_joins = false;
   bool remove_zero_bytes = false;
+  std::string streams = "1";
   /// Set to upsert into databases; empty for the primary key.
   std::optional<std::vector<std::string>> upsert_keys;
 };

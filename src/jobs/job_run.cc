@@ -57,7 +57,10 @@ Settings WithFlags(Settings settings, const Arguments& arguments, bool is_watche
 RunFlags FlagsOf(const Arguments& arguments) {
   RunFlags flags{
       .keep_bad_records = arguments.Choice("--bad-records", {"fail", "keep"}) == "keep",
-      .remove_zero_bytes = arguments.Choice("--zero-bytes", {"fail", "remove"}) == "remove"};
+      .allows_bookmarked_joins =
+          arguments.Choice("--bookmarked-joins", {"fail", "allow"}) == "allow",
+      .remove_zero_bytes = arguments.Choice("--zero-bytes", {"fail", "remove"}) == "remove",
+      .streams = arguments.Find("--database-streams").value_or("1")};
   const std::string upsert = arguments.Find("--upsert").value_or("false");
   if (upsert != "false")
     flags.upsert_keys =

@@ -178,9 +178,9 @@ void PgConnection::CopyOut(const std::string& sql,
   Finish(1);
 }
 
-void PgConnection::Commit() {
+void PgConnection::Conclude(const std::string& sql) {
   stoppable_ = false;
-  Execute("COMMIT");
+  Execute(sql);
   stoppable_ = true;
 }
 

@@ -44,8 +44,8 @@ class PgConnection {
   /// Runs "COPY ... TO STDOUT", and passes on each message, which holds at most one row.
   void CopyOut(const std::string& sql, const std::function<void(std::string_view)>& on_message);
 
-  /// Runs COMMIT, which a stop request does not interrupt.
-  void Commit();
+  /// Runs a statement that ends a transaction, which a stop request does not interrupt.
+  void Conclude(const std::string& sql);
   /// Has `check` called about once a second while the server is silent. It may throw.
   void OnSilence(std::function<void()> check) { on_silence_ = std::move(check); }
   int backend_id() const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -10,6 +11,7 @@
 #include "databases/postgres/outcome.h"
 #include "databases/postgres/postgres.h"
 #include "databases/postgres/staging.h"
+#include "databases/postgres/streams.h"
 #include "databases/postgres/wire.h"
 #include "frame/merge.h"
 
@@ -39,12 +41,14 @@ class PgLoad : public TableLoad {
   Json Prepare() override;
   void Commit(const Json& identity) override;
   bool created_table() const override { return created_table_; }
+  int streams() const override { return static_cast<int>(senders_.size()); }
 
  private:
   void RunActions(const std::string& sql, const char* label);
   void CreateTable(const Field& schema);
   std::vector<CopyEncoder::Target> FindTargets(const Field& schema);
   void ChooseUpsertKeys();
+  void OpenStreams();
   void Merge();
 
   const LoadSettings& settings_;
@@ -59,11 +63,21 @@ class PgLoad : public TableLoad {
   std::optional<CopyEncoder> encoder_;
   /// The table that the rows go to first.
   std::string destination_;
-  bool is_copying_ = false;
+  std::optional<PgStreams> streams_;
+  /// They take the rows in turn.
+  std::vector<PgConnection*> senders_ = {&connection_};
+  size_t turns_ = 0;
 };
 
 PgLoad::PgLoad(const LoadSettings& settings, const Field& schema)
     : settings_(settings), connection_(settings.address) {
+  try {
+    // They may hold locks that this load needs.
+    FinishStreams(connection_, "[0-9]+");
+  } catch (const Error& error) {
+    // They are another user's, or another load is finishing them.
+    if (error.kind() != ErrorKind::kIo) throw;
+  }
   connection_.Execute("BEGIN ISOLATION LEVEL READ COMMITTED");
   table_ = FindTable(connection_, settings.table);
   if (table_.exists() && settings.existing != LoadSettings::kKeep) {
@@ -92,16 +106,28 @@ PgLoad::PgLoad(const LoadSettings& settings, const Field& schema)
         "IDENTITY (CACHE 100000), {}",
         QuoteNames(columns_), table_.Quoted(), EachName(keys_, "ALTER {0} SET NOT NULL", ", ")));
   }
+  if (settings.streams > 1) OpenStreams();
+}
+
+void PgLoad::OpenStreams() {
+  // Streams would not see what this transaction does, nor it their rows.
+  if (created_table_ || settings_.existing != LoadSettings::kKeep || settings_.upsert ||
+      !settings_.preactions.empty() || !settings_.postactions.empty())
+    return;
+  senders_.clear();
+  for (PgConnection& stream : streams_.emplace(settings_.address, settings_.streams).connections())
+    senders_.push_back(&stream);
 }
 
 void PgLoad::Send(std::string_view rows) {
   if (rows.empty()) return;
-  if (!std::exchange(is_copying_, true)) {
-    connection_.Execute(fmt::format("COPY {} ({}) FROM STDIN (FORMAT {})", destination_,
-                                    QuoteNames(columns_), encoder_->binary() ? "binary" : "text"));
-    if (encoder_->binary()) connection_.PutCopyData(kCopyHeader);
+  PgConnection& sender = *senders_[turns_ % senders_.size()];
+  if (turns_++ < senders_.size()) {
+    sender.Execute(fmt::format("COPY {} ({}) FROM STDIN (FORMAT {})", destination_,
+                               QuoteNames(columns_), encoder_->binary() ? "binary" : "text"));
+    if (encoder_->binary()) sender.PutCopyData(kCopyHeader);
   }
-  connection_.PutCopyData(rows);
+  sender.PutCopyData(rows);
 }
 
 std::string PgLoad::CreateStaging() {
@@ -197,20 +223,24 @@ void PgLoad::Merge() {
 }
 
 Json PgLoad::Prepare() {
-  if (is_copying_) {
-    if (encoder_->binary()) Send(kCopyTrailer);
-    connection_.EndCopy();
+  for (PgConnection* sender : senders_ | std::views::take(turns_)) {
+    if (encoder_->binary()) sender->PutCopyData(kCopyTrailer);
+    sender->EndCopy();
   }
   if (encoder_ && settings_.upsert) Merge();
   RunActions(settings_.postactions, "postactions");
-  return IdentifyTransaction(connection_, settings_.address);
+  Json identity = IdentifyTransaction(connection_, settings_.address);
+  if (streams_) streams_->Prepare(identity);
+  return identity;
 }
 
 void PgLoad::Commit(const Json& identity) {
   try {
-    connection_.Commit();
+    if (streams_) streams_->Entrust();
+    connection_.Conclude("COMMIT");
+    if (streams_) streams_->Commit();
   } catch (const Error&) {
-    if (connection_.alive() || !DidCommit(identity, settings_.address)) throw;
+    if ((connection_.alive() && !streams_) || !DidCommit(identity, settings_.address)) throw;
   }
 }
 

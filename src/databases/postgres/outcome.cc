@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "databases/postgres/postgres.h"
+#include "databases/postgres/streams.h"
 
 namespace mastic {
 namespace {
@@ -42,7 +43,10 @@ std::optional<bool> AskPgOutcome(const Json& identity, const DatabaseAddress& ad
   const std::string status = connection.QueryOne("SELECT pg_xact_status($1::xid8)", {id});
   if (status.empty())
     throw OutcomeUnknown("The database server no longer remembers transaction {}", id);
-  if (status != "in progress") return status == "committed";
+  if (status != "in progress") {
+    FinishStreams(connection, id);
+    return status == "committed";
+  }
   connection.Query(
       "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE backend_xid = $1::xid8::xid",
       {id});

@@ -11,6 +11,14 @@
 namespace mastic {
 namespace {
 
+int StreamCount(const std::string& text) {
+  constexpr int kMostStreams = 64;
+  const int64_t count = ParseInteger(text).value_or(0);
+  if (count < 1 || count > kMostStreams)
+    throw BadInput("streams must be from 1 to {}, not {}", kMostStreams, Excerpt(text));
+  return static_cast<int>(count);
+}
+
 class TableSink : public Sink {
  public:
   TableSink(Session& session, DatabaseAddress address, const Options& options, bool overwrites)
@@ -23,7 +31,10 @@ class TableSink : public Sink {
             .upsert_keys = options.List("upsertKeys"),
             .remove_zero_bytes = options.Flag("removeZeroBytes", session.flags.remove_zero_bytes),
             .is_journaled = session.job->advances(),
-            .may_stage = session.cluster != nullptr} {
+            .may_stage = session.cluster != nullptr,
+            .streams = session.cluster != nullptr
+                           ? 1
+                           : StreamCount(options.Text("streams", session.flags.streams))} {
     settings_.upsert = options.Flag(
         "upsert", !settings_.upsert_keys.empty() || session.flags.upsert_keys.has_value());
     if (!settings_.upsert) {

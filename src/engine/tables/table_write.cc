@@ -40,16 +40,23 @@ class TableWrite : public StagedWrite {
         address_(settings.address),
         remove_zero_bytes_(settings.remove_zero_bytes),
         schema_(schema),
-        load_(DatabaseAt(address_).start_load(settings, schema)) {}
+        load_(DatabaseAt(address_).start_load(settings, schema)) {
+    if (load_->streams() < settings.streams && !schema.children.empty()) {
+      session.report.Note(fmt::format(
+          "The write to {} used one stream. Several can only append to an existing table of "
+          "PostgreSQL's, without actions.",
+          target_));
+    }
+  }
 
   std::unique_ptr<Lane> NewLane() override {
     return std::make_unique<LoadLane>(*load_, !schema_.children.empty());
   }
   bool needs_order() const override { return true; }
-  /// One server process takes all the rows, and sets the pace; on this machine it needs a core.
+  /// A server process for each stream sets the pace; on this machine it needs a core.
   size_t Threads(size_t for_source) const override {
     const bool competes = address_.IsLocal() && for_source == session_.resources().threads;
-    return competes ? std::max<size_t>(1, for_source - 1) : for_source;
+    return competes ? for_source - std::min<size_t>(load_->streams(), for_source - 1) : for_source;
   }
 
   std::optional<Delegation> Delegate() override try {
