@@ -260,3 +260,32 @@ def test_history_rewind_and_reset(world, lake, sync):
     assert sync() == [2, 3, 4]
     world.mastic("bookmark", "reset", "job")
     assert sync() == [1, 2, 3, 4]
+
+
+JOINS = {
+    "frames": 'orders.join("who", "name", people)',
+    "subquery": "glue.spark_session.sql('SELECT * FROM {o} WHERE who IN (SELECT name FROM {p})', "
+    "o=orders.toDF(), p=people.toDF())",
+}
+
+
+@pytest.mark.parametrize("join", JOINS)
+def test_a_join_of_two_bookmarked_sources_loses_no_rows(world, lake, join):
+    script = f"""
+        from awsglue.dynamicframe import DynamicFrame
+        orders, people = read(), read("people/", ctx=os.environ.get("CTX", "people"))
+        joined = {JOINS[join]}
+        write({"joined" if join == "frames" else "DynamicFrame.fromDF(joined, glue, '')"}, ctx="w")
+        job.commit()
+    """
+    lake.put_rows("people/a", [{"name": "ann"}])
+    lake.put_rows("in/a", numbered(1, 1, who="ann"))
+    world.run(script, *ENABLE)
+    world.run(script, *ENABLE)
+    lake.put_rows("in/b", numbered(2, 2, who="bo"))
+    lake.put_rows("people/b", [{"name": "bo"}])
+    world.run(script, *ENABLE, "--bookmarked-joins", "allow")
+    lake.put_rows("in/c", numbered(3, 3, who="ann"))
+    world.run(script, *ENABLE, fails="Both sides of a join are bookmarked")
+    world.run(script, *ENABLE, env={"CTX": ""})
+    assert lake.ids("out/") == [1, 2, 3]

@@ -67,7 +67,7 @@ def test_a_join_is_marked_until_what_it_looks_up_is_read_whole(editor, server, l
     editor.follow("Details")
     editor.fill({"Job bookmark": "Enable"})
     editor.follow("Visual")
-    expect(editor.node("Join")).to_contain_text("only with new rows")
+    expect(editor.node("Join")).to_contain_text("meet only new rows")
     editor.node("S3 files").click()
     editor.field("Read all rows on every run").click()
     expect(editor.page.locator(".mistaken")).to_have_count(0)

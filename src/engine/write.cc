@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/stop.h"
+#include "engine/derived/join_check.h"
 #include "engine/pass.h"
 #include "engine/recovery.h"
 #include "frame/merge.h"
@@ -53,6 +54,8 @@ class Writing {
     const bool has_no_tasks = std::ranges::all_of(
         bookmarked_, [&](Source* leaf) { return scan->ScanOf(*leaf).task_count() == 0; });
     if (has_no_tasks && (LeavesTargetAlone() || WasDelivered(*scan))) return NoteNoInput();
+    if (!has_no_tasks && journaled_.size() > 1 && !session_.flags.allows_bookmarked_joins)
+      CheckBookmarkedJoins(frame_.source());
     if (!sink_.needs_schema()) return Attempt(*scan, std::nullopt);
     const std::optional<Field> known = frame_.KnownSchema();
     // The scan of a query runs only once, so each pass gets its own.

@@ -28,7 +28,7 @@ const KEYS = [
 ];
 
 const LOST_MATCHES =
-  "With the bookmark on, new rows would be matched only with new rows. " +
+  "With the bookmark on, new rows would meet only new rows, so the second run stops. " +
   'Tick "Read all rows on every run" in the source that is looked up.';
 
 function KeyGuide(): ReactNode {

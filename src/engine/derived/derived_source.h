@@ -53,6 +53,8 @@ class DerivedSource : public Source {
   virtual int64_t EstimatedRows(LeafScans& leaves);
   /// Set if an executor can compute its part of the rows from a part of any one input.
   virtual Recipe recipe() const { return {}; }
+  /// Whether the rows of one input are matched against those of another.
+  virtual bool matches_inputs() const { return false; }
   const std::vector<FramePtr>& inputs() const { return inputs_; }
 
  protected:

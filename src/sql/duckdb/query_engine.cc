@@ -30,6 +30,7 @@ class QuerySource : public DerivedSource {
     return [execution = std::make_shared<Execution>(session(), engine_->Connect(query_), query_,
                                                     leaves)] { return execution->Next(); };
   }
+  bool matches_inputs() const override { return true; }
 
  private:
   std::shared_ptr<QueryEngine> engine_;
