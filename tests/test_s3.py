@@ -94,3 +94,12 @@ def test_local_paths_and_file_uris(world, lake):
     world.run("write(read())", env={"LAKE": f"file://{lake.folder}/"})
     world.run("write(read())", env={"LAKE": "./"}, cwd=lake.folder)
     assert lake.ids("out/") == [1, 1]
+
+
+@on_both_stores
+def test_names_that_xml_or_urls_would_change(world, lake):
+    names = ["a+b c", "100%25", "&amp;", "end ", "return\r", "é\x01"]
+    for number, name in enumerate(names):
+        lake.put_rows(f"in/{name}", numbered(number, number))
+    world.run("write(read())")
+    assert lake.ids("out/") == list(range(len(names)))

@@ -6,6 +6,7 @@
 
 #include <mutex>
 
+#include "base/bundle.h"
 #include "base/text.h"
 
 namespace mastic {
@@ -29,6 +30,7 @@ std::string AwsSetting(const char* variable, const char* profile_key) {
 void ApplyAwsSettings(size_t connections, Aws::Client::ClientConfiguration& config) {
   if (const std::string region = Environment("AWS_REGION"); !region.empty()) config.region = region;
   config.caFile = AwsSetting("AWS_CA_BUNDLE", "ca_bundle");
+  if (config.caFile.empty()) config.caFile = BundledFile("cacert.pem");
   config.allowSystemProxy = true;
   config.maxConnections = static_cast<unsigned>(connections);
   config.connectTimeoutMs = 5'000;

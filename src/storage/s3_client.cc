@@ -2,6 +2,7 @@
 
 #include <aws/core/auth/AWSCredentialsProviderChain.h>
 #include <aws/core/client/DefaultRetryStrategy.h>
+#include <aws/core/utils/StringUtils.h>
 #include <aws/s3/S3EndpointProvider.h>
 
 #include "base/text.h"
@@ -48,6 +49,11 @@ std::unique_ptr<Aws::S3::S3Client> MakeS3Client(size_t connections) {
       Aws::Client::ResponseChecksumValidation::WHEN_REQUIRED;
   return std::make_unique<Aws::S3::S3Client>(
       credentials, std::make_shared<Aws::S3::S3EndpointProvider>(), config);
+}
+
+std::string ListedKey(const std::string& key, Aws::S3::Model::EncodingType encoding) {
+  if (encoding != Aws::S3::Model::EncodingType::url) return key;
+  return Aws::Utils::StringUtils::URLDecode(key.c_str());
 }
 
 Error S3Failure(const Aws::S3::S3Error& error, std::string_view action, std::string_view uri) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <aws/s3/S3Client.h>
+#include <aws/s3/model/EncodingType.h>
 
 #include <memory>
 #include <string>
@@ -29,6 +30,10 @@ Request S3Request(const std::string& uri) {
   }
   return request;
 }
+
+/// A key of a listing that was asked for in URL encoding, which not every server heeds. Keys may
+/// hold characters that XML cannot.
+std::string ListedKey(const std::string& key, Aws::S3::Model::EncodingType encoding);
 
 /// Lets a signal cut the request short. Not for the requests that publish or clean up.
 inline void AllowStop(Aws::AmazonWebServiceRequest& request) {

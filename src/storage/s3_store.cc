@@ -57,6 +57,10 @@ class S3Input : public InputObject {
         FailedWith(outcome, HttpResponseCode::NOT_FOUND)) {
       throw ChangedWhileReading(object_.uri);
     }
+    if (!outcome.IsSuccess() && outcome.GetError().GetExceptionName() == "InvalidObjectState") {
+      throw IoError("{} is archived", object_.uri)
+          .Hint("Restore it, or leave it out with the option excludeStorageClasses.");
+    }
     const auto result = S3Result(std::move(outcome), "read", object_.uri);
     const auto wanted = static_cast<std::streamsize>(size);
     if (result.GetContentLength() != wanted || !result.GetBody().read(out, wanted)) {
@@ -83,12 +87,14 @@ class S3Store : public Store {
     Listing listing;
     auto request = S3Request<s3::ListObjectsV2Request>(uri + "/");
     const size_t prefix_size = request.GetPrefix().size();
+    request.SetEncodingType(s3::EncodingType::url);
     if (!recursive) request.SetDelimiter("/");
     for (bool more = true; more;) {
       CheckStop();
       const auto page = S3Result(client_->ListObjectsV2(request), "list", uri);
       for (const auto& object : page.GetContents()) {
-        const std::string name = object.GetKey().substr(prefix_size);
+        const std::string name =
+            ListedKey(object.GetKey(), page.GetEncodingType()).substr(prefix_size);
         if (name.empty() || name.ends_with('/') ||
             std::ranges::any_of(SplitText(name, '/'), IsHiddenName))
           continue;
@@ -99,7 +105,8 @@ class S3Store : public Store {
               s3::ObjectStorageClassMapper::GetNameForObjectStorageClass(object.GetStorageClass());
       }
       for (const auto& folder : page.GetCommonPrefixes()) {
-        listing.skipped_folders += IsHiddenName(folder.GetPrefix().substr(prefix_size)) ? 0 : 1;
+        const std::string key = ListedKey(folder.GetPrefix(), page.GetEncodingType());
+        listing.skipped_folders += IsHiddenName(key.substr(prefix_size)) ? 0 : 1;
       }
       more = page.GetIsTruncated();
       request.SetContinuationToken(page.GetNextContinuationToken());

@@ -49,7 +49,9 @@ class Upload : public StagedFile {
   /// Sends what is spooled, followed by `last_bytes`.
   void SendPart(std::string_view last_bytes) {
     if (upload_id_.empty()) {
-      const auto request = S3Request<s3::CreateMultipartUploadRequest>(uri_);
+      auto request = S3Request<s3::CreateMultipartUploadRequest>(uri_);
+      // The SDK would call it XML.
+      request.SetContentType("application/octet-stream");
       upload_id_ = S3Result(client_.CreateMultipartUpload(request), "write", uri_).GetUploadId();
     }
     Buffer part;

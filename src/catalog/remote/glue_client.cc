@@ -54,9 +54,12 @@ NamedError FailureOf(const Aws::Http::HttpResponse& response, const std::string&
                                                                : "";
   };
   const int status = static_cast<int>(response.GetResponseCode());
-  std::string type = text("__type");
+  // The protocol allows a type three places, a namespace before it and a URI after it.
+  std::string type = text("__type").empty() ? text("code") : text("__type");
+  if (response.HasHeader("x-amzn-errortype")) type = response.GetHeader("x-amzn-errortype");
+  type = type.substr(0, type.find(':'));
   type = type.substr(type.find('#') + 1);
-  if (type.empty() && (status >= 500 || status == 429)) type = "InternalServiceException";
+  if ((status >= 500 || status == 429) && !IsPassingFault(type)) type = "InternalServiceException";
   const std::string message = text("Message") + text("message");
   const ErrorKind kind = KindOfGlueError(type);
   if (kind != ErrorKind::kIo) return {type, Error(kind, message)};

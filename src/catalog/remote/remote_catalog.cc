@@ -49,17 +49,23 @@ class RemoteCatalog : public Catalog {
   bool remote() const override { return true; }
 
   Json Call(const std::string& operation, const Json& request) override {
-    Json reply = Json::parse(client_.Send(operation, request.dump()), nullptr, false);
-    if (!reply.is_object()) throw IoError("The catalog's reply to {} is not JSON", operation);
-    const Json left = reply.value("UnprocessedKeys", Json::array());
-    if (operation != "BatchGetPartition" || left.empty()) return reply;
-    if (left.size() >= request.at("PartitionsToGet").size())
-      throw IoError("The catalog gave none of the partitions that were asked for");
-    Json rest = request;
-    rest["PartitionsToGet"] = left;
-    for (Json& partition : Call(operation, rest).value("Partitions", Json::array()))
-      reply["Partitions"].push_back(std::move(partition));
-    reply["UnprocessedKeys"].clear();
+    Json reply = CallOnce(operation, request);
+    if (operation != "BatchGetPartition") return reply;
+    // Glue leaves keys unprocessed when it is busy, or the reply would be too large.
+    for (int fruitless = 0; !reply["UnprocessedKeys"].empty();) {
+      Json rest = request;
+      rest["PartitionsToGet"] = reply["UnprocessedKeys"];
+      Json more = CallOnce(operation, rest);
+      if (more["UnprocessedKeys"].size() >= rest["PartitionsToGet"].size() && !BackOff(++fruitless))
+        throw IoError("The catalog gave none of the partitions that were asked for");
+      for (Json& partition : more["Partitions"])
+        reply["Partitions"].push_back(std::move(partition));
+      reply["UnprocessedKeys"] = more["UnprocessedKeys"];
+    }
+    // A list may be left out if it is empty.
+    for (const char* list : {"Partitions", "UnprocessedKeys"}) {
+      if (reply[list].is_null()) reply[list] = Json::array();
+    }
     return reply;
   }
 
@@ -87,6 +93,12 @@ class RemoteCatalog : public Catalog {
   }
 
  private:
+  Json CallOnce(const std::string& operation, const Json& request) const {
+    Json reply = Json::parse(client_.Send(operation, request.dump()), nullptr, false);
+    if (!reply.is_object()) throw IoError("The catalog's reply to {} is not JSON", operation);
+    return reply;
+  }
+
   std::vector<Json> List(const Json& table, const std::string& expression) try {
     Json request = {{"DatabaseName", table.at("DatabaseName")},
                     {"TableName", table.at("Name")},

@@ -9,6 +9,7 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "base/bundle.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "databases/names.h"
@@ -92,6 +93,8 @@ MyConnection::MyConnection(const DatabaseAddress& address) : connection_(NewHand
   mysql_optionsv(connection, MYSQL_OPT_LOCAL_INFILE, &no_local_files);
   mysql_optionsv(connection, MYSQL_OPT_CONNECT_TIMEOUT, &seconds);
   mysql_optionsv(connection, MYSQL_SET_CHARSET_NAME, "utf8mb4");
+  if (const std::string plugins = BundledFile("mariadb"); !plugins.empty())
+    mysql_optionsv(connection, MYSQL_PLUGIN_DIR, plugins.c_str());
   SetTls(address, connection);
   attempt = {connection, &address, ""};
   const std::string database = address.Get("dbname");

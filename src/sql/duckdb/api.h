@@ -62,6 +62,8 @@ inline constexpr int64_t kChunkRows = 2048;
 using Delete = void (*)(void*);
 
 #define MASTIC_DUCKDB_FUNCTIONS(X)                                                          \
+  X(const char*, library_version)                                                           \
+  X(uint64_t, vector_size)                                                                  \
   X(State, create_config, Config*)                                                          \
   X(State, set_config, Config, const char*, const char*)                                    \
   X(void, destroy_config, Config*)                                                          \

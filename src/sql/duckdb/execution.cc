@@ -56,6 +56,7 @@ Execution::Execution(Session& session, duck::OwnedConnection connection, const E
   Executions().executions[number_] = this;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): Api() throws only at its first call.
 Execution::~Execution() {
   watcher_ = {};
   Api().interrupt(connection_->get());

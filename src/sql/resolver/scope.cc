@@ -66,9 +66,9 @@ const Attribute* RelationScope::FindByIdentity(const Attributes& attributes,
     const auto order = found == nullptr
                            ? std::strong_ordering::less
                            : Distance(attribute, name.frame) <=> Distance(*found, name.frame);
-    if (order <= 0)
-      tied = order == 0 && (tied || found->column->column != attribute.column->column);
-    if (order < 0) found = &attribute;
+    if (std::is_lteq(order))
+      tied = std::is_eq(order) && (tied || found->column->column != attribute.column->column);
+    if (std::is_lt(order)) found = &attribute;
   }
   if (tied) {
     throw BadQuery(
