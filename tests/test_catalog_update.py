@@ -113,3 +113,11 @@ def test_jobs_that_update_one_table_at_once_lose_nothing(world, lake):
     runs = [world.start("run", script, "--JOB_NAME", name) for name in names]
     assert [run.communicate()[1].split()[1] for run in runs] == ["SUCCEEDED"] * 6
     assert sorted(world.columns("t")) == list(world.partitions("t")) == names
+
+
+def test_an_update_that_names_no_table_still_writes_the_files(world, lake):
+    lake.put_rows("in/a.json", [{"id": 1}])
+    result = world.run(
+        'read().write("s3", {"path": LAKE + "out/", "enableUpdateCatalog": True}, "json")'
+    )
+    assert lake.ids("out/") == [1] and "enableUpdateCatalog means nothing here" in result.stderr

@@ -103,11 +103,7 @@ FileSinkSettings SinkSettings(Catalog& catalog, const std::string& database,
   FileSinkSettings settings{.path = options.Text("path", table ? LocationOf(*table) : ""),
                             .partition_keys = options.List("partitionKeys")};
   if (settings.path.empty()) throw BadInput("The option path is required");
-  const SchemaPolicy policy = PolicyOf(options);
-  if (policy != SchemaPolicy::kLeave && name.empty()) {
-    throw BadInput("enableUpdateCatalog is set, but no table is named")
-        .Hint("Use getSink, and call setCatalogInfo on it.");
-  }
+  const SchemaPolicy policy = name.empty() ? SchemaPolicy::kLeave : PolicyOf(options);
   if (table && settings.partition_keys.empty())
     settings.partition_keys = ChildNames(PartitionKeysOf(*table));
   if (table || policy != SchemaPolicy::kLeave) {
