@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/completion.h"
 #include "jobs/preview.h"
 #include "jobs/worker.h"
 
@@ -18,16 +19,25 @@ Usage: mastic run SCRIPT [--NAME VALUE ...]
 
 Arguments are spelt as in Glue, and all reach the script. These also steer the run:
   --JOB_NAME NAME                  Default: the script's file name
-  --job-bookmark-option OPTION     job-bookmark-enable, job-bookmark-pause or job-bookmark-disable
+  --job-bookmark-option job-bookmark-enable|job-bookmark-pause|job-bookmark-disable
   --job-bookmark-from RUN|TIME     With pause: read again what came after that run, or from that time
   --job-bookmark-to RUN|TIME       With pause: read again what came up to that run or time
-  --bookmark-rows RULE             What is new in a rewritten file: appended (default), files, changed
+  --bookmark-rows appended|files|changed
+                                   What is new in a rewritten file. Default: appended
+  --bookmarked-joins fail|allow    Whether new rows may be joined with new rows alone
   --bad-records fail|keep          Fail on a malformed record (default), or set it aside
   --upsert [COLUMN,...]            Upsert into databases, by these columns or by the primary key
+  --database-streams COUNT         Load PostgreSQL over several connections
   --zero-bytes fail|remove         What to do with zero bytes in text bound for PostgreSQL
+  --extra-py-files PATH,...        Modules, zips and wheels to import from
   --conf KEY=VALUE                 A setting of Spark's
   --home, --s3-root, --catalog, --engine, --master, --threads, --memory    See mastic --help
 )";
+
+constexpr const char* kExamples = R"(To start:
+  mastic run job.py --s3-root lake    Run a script, with a local folder in place of S3
+  mastic serve --s3-root lake         Open the console and the APIs
+  mastic COMMAND --help               Learn about a command)";
 
 struct Choice {
   const Command* command = nullptr;
@@ -59,7 +69,7 @@ void AddSettings(CLI::App& app, Settings& settings) {
        "Local folder that stands for S3: s3://bucket/key is FOLDER/bucket/key [MASTIC_S3_ROOT]"},
       {"--catalog",
        "aws, or the URL of a Glue endpoint, in place of the embedded catalog [MASTIC_CATALOG]"},
-      {"--engine", "Where scripts run: native (default) or spark"},
+      {"--engine", "native|spark: where scripts run. Default: native"},
       {"--master", "With --engine spark: the cluster, such as spark://host:7077"},
       {"--threads", "Default: the cores that this process may use"},
       {"--memory", "Budget for buffers, such as 2GB. Default: half of what this process may use"}};
@@ -116,13 +126,20 @@ int Dispatch(const std::vector<std::string>& words, const ScriptRunner& run_scri
                "mastic");
   app.set_version_flag("--version", "mastic " MASTIC_VERSION);
   AddSettings(app, settings);
-  app.add_subcommand("run", "Run a Glue job script");
+  app.footer(kExamples);
+  app.add_subcommand("run", "Run a Glue job script")->formatter_fn([](auto&&...) {
+    return kRunHelp;
+  });
   std::vector<Command> commands = CatalogCommands();
   commands.insert(commands.end(), {QueryCommand(), CrawlCommand(), RunsCommand(), BookmarkCommand(),
-                                   ApiCommand(), ServeCommand()});
+                                   ApiCommand(), ServeCommand(), CompletionCommand()});
   Choice choice;
   for (const Command& command : commands) AddCommand(app, command, choice);
   app.require_subcommand(0, 1);
+  if (verb == "--complete") {
+    for (const std::string& word : Completions(app, TypedLine())) fmt::println("{}", word);
+    return 0;
+  }
   try {
     app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {

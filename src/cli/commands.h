@@ -54,6 +54,7 @@ Command ApiCommand();
 Command QueryCommand();
 Command CrawlCommand();
 Command ServeCommand();
+Command CompletionCommand();
 
 /// Prints aligned columns under the first row, which holds their titles.
 void PrintTable(const std::vector<std::vector<std::string>>& rows);

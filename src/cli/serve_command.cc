@@ -1,20 +1,12 @@
-#include <dlfcn.h>
-
 #include <filesystem>
 
+#include "base/bundle.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "server/server.h"
 
 namespace mastic {
 namespace {
-
-/// It is installed beside the library that holds this code.
-std::string ConsoleFolder() {
-  Dl_info library{};
-  dladdr(reinterpret_cast<const void*>(&ConsoleFolder), &library);
-  return std::filesystem::path(library.dli_fname).replace_filename("console");
-}
 
 void Announce(const ServerAccess& access) {
   const auto& [url, key, console_link] = access;
@@ -38,7 +30,7 @@ void RunServer(const Invocation& call) {
   ServerSettings settings{{.port = static_cast<int>(port),
                            .tls_certificate = call["--tls-cert"],
                            .tls_key = call["--tls-key"]}};
-  settings.console_folder = ConsoleFolder();
+  settings.console_folder = PackageFolder() / "console";
   if (call.Has("--host")) settings.http.host = call["--host"];
   if (call.Has("--host-names")) settings.host_names = SplitText(call["--host-names"], ',');
   if (call.Has("--tls-key"))
