@@ -3,6 +3,7 @@ project(mastic VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MASTIC_TESTS "Build the C++ tests" OFF)
 option(MASTIC_FUZZ "Build for libFuzzer, with ASan and UBSan; needs clang" OFF)
+set(MASTIC_SANITIZERS "" CACHE STRING "What to give -fsanitize")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
   message(FATAL_ERROR "Mastic needs GCC 16 or later, and this is ${CMAKE_CXX_COMPILER_VERSION}")
@@ -25,6 +26,10 @@ if(MASTIC_FUZZ)
   add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined
                       -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(MASTIC_SANITIZERS)
+  add_compile_options(-g1 -fsanitize=${MASTIC_SANITIZERS} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${MASTIC_SANITIZERS})
 endif()
 
 find_package(Python 3.13 REQUIRED COMPONENTS Interpreter Development.Module)
@@ -54,7 +59,7 @@ include(cmake/layers.cmake)
 include(cmake/console.cmake)
 
 mastic_layer(base LIBRARIES cereal::cereal fmt::fmt ICU::uc nlohmann_json::nlohmann_json re2::re2 simdjson::simdjson
-             ${XXHASH_LIBRARY})
+             ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS})
 mastic_layer(frame USES base HOT LIBRARIES Arrow::arrow_shared FastFloat::fast_float)
 mastic_layer(storage USES base LIBRARIES aws-cpp-sdk-s3 aws-cpp-sdk-core AWS::aws-crt-cpp)
 mastic_layer(formats USES frame storage HOT LIBRARIES Parquet::parquet_shared pugixml::shared ZLIB::ZLIB
@@ -69,7 +74,7 @@ mastic_layer(databases USES frame HOT LIBRARIES PostgreSQL::PostgreSQL OpenSSL::
 mastic_layer(transforms USES formats)
 mastic_layer(bookmarks USES formats state)
 mastic_layer(engine USES bookmarks catalog databases transforms)
-mastic_layer(sql USES engine LIBRARIES ${CMAKE_DL_LIBS})
+mastic_layer(sql USES engine)
 mastic_layer(cluster USES sql)
 mastic_layer(crawler USES catalog databases)
 mastic_layer(studio USES state)

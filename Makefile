@@ -1,11 +1,15 @@
 # make         builds .conda/bin/mastic
 # make demo    runs the main job on local files
 # make test    runs the tests against servers that they start on loopback
+# make wheel, conda-package
+#              leave a package in build/wheel or build/conda
 # make lint    runs the linters; `make format` applies the formatters
 # make bench   runs the benchmarks (BENCH_ARGS=--help for choices)
 # make spark-answers, spark-fuzz, spark-examples
 #              compare with real Spark, as docs/dataframes.md describes (SPARK_ARGS=--help)
 # make fuzz    fuzzes each of our parsers under ASan and UBSan (FUZZ_ARGS=--help)
+# make asan, ubsan, tsan
+#              run the C++ tests under a sanitizer; the first two share a build
 # make soak    kills a job at random moments, and checks that every row arrives once
 
 ENV := $(CURDIR)/.conda
@@ -24,7 +28,7 @@ export CCACHE_SLOPPINESS := pch_defines,time_macros
 
 CXX_FILES = $(shell find src tests -name '*.cc' -o -name '*.h')
 
-.PHONY: build demo test lint format bench spark-answers spark-fuzz spark-examples fuzz soak clean
+.PHONY: build demo wheel conda-package test lint format bench spark-answers spark-fuzz spark-examples fuzz asan ubsan tsan soak clean
 
 # $(call install,FILE,PREFIX) adds the packages of an environment file to a prefix.
 define install
@@ -40,7 +44,9 @@ define configure
 		-DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_INSTALL_PREFIX="$(ENV)" -DPython_EXECUTABLE="$(ENV)/bin/python" \
 		-DCMAKE_CXX_COMPILER_LAUNCHER=ccache
 endef
-RELEASE := -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++"
+GCC := -DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++"
+RELEASE := -DCMAKE_BUILD_TYPE=Release $(GCC)
+COMMA := ,
 
 build: build/build.ninja
 	cmake --build build --target _native console
@@ -62,6 +68,9 @@ build: build/build.ninja
 .conda-node/.ready: console/environment.yml
 	$(call install,$<,$(CURDIR)/.conda-node)
 
+.conda-package/.ready: package/environment.yml
+	$(call install,$<,$(CURDIR)/.conda-package)
+
 build/build.ninja: .conda/.built .conda-node/.ready
 	$(call configure,build,$(RELEASE) -DMASTIC_TESTS=OFF)
 
@@ -78,6 +87,13 @@ build/.browser: .conda/.tested
 demo: build
 	examples/demo.sh build/demo
 
+wheel: build .conda-package/.ready
+	PATH="$(CURDIR)/.conda-package/bin:$$PATH" package/wheel.sh "$(ENV)"
+
+conda-package: .conda-package/.ready
+	.conda-package/bin/rattler-build build --recipe package/recipe.yaml --channel conda-forge \
+		--output-dir build/conda
+
 test: build/.with-tests build/.browser .conda-mysql/.ready .conda-bench/.ready
 	cmake --build build
 	cmake --install build
@@ -93,7 +109,7 @@ lint: build/.with-tests
 	cmake --build build --target console_packages
 	npm --prefix console run --silent lint
 	@mkdir -p build/lint && sed -E 's/ -Winvalid-pch -include [^ ]+//' build/compile_commands.json > build/lint/compile_commands.json
-	@sed -n '/cmake_pch/d; s/^ *"file": "\(.*\)",*$$/\1/p' build/lint/compile_commands.json | \
+	@sed -n '/cmake_pch\|nanobind/d; s/^ *"file": "\(.*\)",*$$/\1/p' build/lint/compile_commands.json | \
 		xargs -P "$$(nproc)" -n 1 clang-tidy -p build/lint --quiet --extra-arg="-isystem$(ENV)/include"
 
 format: build/.with-tests
@@ -116,6 +132,14 @@ fuzz: .conda/.tested .conda-node/.ready
 	$(call configure,build/fuzz,-DMASTIC_TESTS=ON -DMASTIC_FUZZ=ON -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22)
 	cmake --build build/fuzz --target file_fuzzer text_fuzzer
 	python -m tests.fuzz $(FUZZ_ARGS)
+
+asan ubsan: SANITIZERS := address,undefined
+tsan: SANITIZERS := thread
+asan ubsan tsan: SANITIZED = build/$(subst $(COMMA),-,$(SANITIZERS))
+asan ubsan tsan: .conda/.tested .conda-node/.ready
+	$(call configure,$(SANITIZED),$(GCC) -DMASTIC_TESTS=ON -DMASTIC_SANITIZERS=$(SANITIZERS))
+	cmake --build $(SANITIZED) --target unit_tests
+	$(SANITIZED)/tests/unit_tests --gtest_brief=1
 
 soak: .conda/.tested build
 	python -m tests.soak $(SOAK_ARGS)

@@ -9,11 +9,13 @@ import tempfile
 from pathlib import Path
 
 from bench import (
+    awkward,
     bookmarks,
     catalog,
     cluster,
     console,
     crawls,
+    far_s3,
     files,
     formats,
     postgres,
@@ -24,6 +26,8 @@ from bench.shapes import SHAPES
 
 BENCHMARKS = {
     "files": files.partitioned,
+    "awkward": awkward.awkward,
+    "far-s3": far_s3.far_s3,
     "formats": formats.conversions,
     "postgres": postgres.load,
     "dataframes": queries.dataframes,
@@ -45,6 +49,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("names", nargs="*", choices=list(BENCHMARKS), help="default: all")
     parser.add_argument("--shape", action="append", choices=[shape.name for shape in SHAPES])
+    parser.add_argument("--input", action="append", choices=list(awkward.INPUTS))
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the rows")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--no-spark", dest="spark", action="store_false")

@@ -11,3 +11,5 @@ dependencies:
   - time=1
   - boto3=1
   - playwright-python=1
+  - duckdb-extension-httpfs=1.5
+  - matplotlib-base=3

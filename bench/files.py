@@ -1,4 +1,4 @@
-"""JSON or CSV, ApplyMapping, and a partitioned write with a catalog update."""
+"""A read, ApplyMapping, and a partitioned write with a catalog update."""
 
 from __future__ import annotations
 
@@ -33,14 +33,16 @@ class Case:
         self._expected = self._digest(f"({shape.query(rows)})")
         self.output_bytes: dict[str, int] = {}
 
-    def command(self, engine: str, file_format: str) -> Command:
+    def command(self, engine: str, file_format: str, places: tuple[str, ...] = ()) -> Command:
+        """`places` are another source and target."""
+        source, target = places or (self.source, self.target)
         schema = json.dumps(self.shape.schema)
         if engine == "mastic":
             job = ("--home", self.home, "--schema", schema, "--format", file_format)
-            paths = ("--source", self.source, "--target", self.target)
+            paths = ("--source", source, "--target", target)
             return [BIN / "mastic", "run", JOBS / "mastic_files.py", *job, *paths]
         script = JOBS / f"{engine}_files.py"
-        return [sys.executable, script, self.source, self.target, file_format, schema]
+        return [sys.executable, script, source, target, file_format, schema]
 
     def reset(self) -> None:
         for folder in (self.target, self.home):
@@ -69,9 +71,10 @@ class Case:
 def partitioned(options: Namespace) -> None:
     engines = ["mastic", "duckdb", "polars", *(["spark"] if options.spark else [])]
     titles = ("Input", "Output", *engines, "Faster peer / Mastic", "Spark / Mastic", "File size")
-    print_header("JSON and CSV to partitioned files (seconds)", *titles, "Peak MB")
+    print_header("To partitioned files (seconds)", *titles, "Peak MB")
     inputs = [(shape, "json") for shape in options.shapes]
     inputs += [(shape, "csv") for shape in options.shapes if shape is not NESTED]
+    inputs += [(shape, "parquet") for shape in options.shapes]
     for shape, source in inputs:
         case = Case(options.folder, shape, int(shape.rows * options.scale), source)
         for file_format in ("json", "parquet") if source == "json" else ("parquet",):

@@ -53,26 +53,59 @@ def _load(server: Postgres, shape: Shape, options: Namespace) -> None:
     job = ("--home", options.folder / "home", "--source", source, "--url", url)
     mastic: Command = [BIN / "mastic", "run", JOBS / "mastic_postgres.py", *job]
     new_job = 'exec "$@" --JOB_NAME "load-$(date +%s%N)"'
+    pipe = 'job=$1 source=$2; shift 2; "$0" "$job" "$source" | "$@"'
+    from_csv = [*psql, "\\copy target FROM pstdin (FORMAT csv)"]
     commands: dict[str, Command] = {
         "mastic": mastic,
         "bookmarked": ["sh", "-c", new_job, "sh", *mastic, *BOOKMARKED],
         "copy": [*psql, f"\\copy target FROM '{ready_made}' (FORMAT binary)"],
+        "streams": [*mastic, "--database-streams", str(os.process_cpu_count())],
+        "duckdb": [
+            "sh",
+            "-c",
+            pipe,
+            sys.executable,
+            JOBS / "duckdb_postgres.py",
+            source,
+            *from_csv,
+        ],
     }
     if options.spark and JDBC_JAR.exists():
         commands["spark"] = [sys.executable, JOBS / "spark_postgres.py", source, url, JDBC_JAR]
     seconds = {name: t.seconds for name, t in race(commands, options.rounds, reset, check).items()}
     ours, spark = seconds["mastic"], seconds.get("spark")
-    times = (ours, seconds["bookmarked"], seconds["copy"], spark or "")
-    ratios = (ours / seconds["copy"], spark / ours if spark else "")
+    times = (
+        *(seconds[name] for name in ("mastic", "bookmarked", "streams", "copy", "duckdb")),
+        spark or "",
+    )
+    ratios = (
+        seconds["duckdb"] / ours,
+        seconds["duckdb"] / seconds["streams"],
+        spark / ours if spark else "",
+    )
     print_row(f"{shape.name}, {rows:,} rows", *times, *ratios)
 
 
 def load(options: Namespace) -> None:
     if options.spark and not JDBC_JAR.exists():
         print(f"\nSpark is left out: set POSTGRESQL_JDBC_JAR, as there is no {JDBC_JAR}.")
-    titles = ("Input", "mastic", "With bookmarks", "Ready-made COPY", "spark")
-    print_header("Parquet to PostgreSQL (seconds)", *titles, "Mastic / COPY", "Spark / Mastic")
-    settings = ["max_wal_size=4GB", "shared_buffers=1GB", "autovacuum=off"]
+    titles = (
+        "Input",
+        "mastic",
+        "With bookmarks",
+        "With streams",
+        "Ready-made COPY",
+        "duckdb",
+        "spark",
+    )
+    ratios = ("DuckDB / Mastic", "DuckDB / streams", "Spark / Mastic")
+    print_header("Parquet to PostgreSQL (seconds)", *titles, *ratios)
+    settings = [
+        "max_wal_size=4GB",
+        "shared_buffers=1GB",
+        "autovacuum=off",
+        "max_prepared_transactions=64",
+    ]
     with closing(Postgres(settings, options.folder)) as server:
         for shape in options.shapes:
             _load(server, shape, options)

@@ -112,3 +112,37 @@ USERS = Shape("users", 1_000_000, {**_USER, "age": _value("count", "age")})
 
 _BOX = ", ".join(f"'{name}': {sql}" for name, (_, sql) in MIXED.columns.items())
 BOXED = Shape("boxed", MIXED.rows, {**_ID, "box": ("string", f"to_json({{{_BOX}}})")})
+
+
+def _deep(levels: int) -> tuple[Type, str]:
+    """Structs and arrays of them in turn, with a few values at each level."""
+    kinds, sql = _struct(f"level{levels}", "count label money")
+    if levels == 1:
+        return kinds, sql
+    inner, inner_sql = _deep(levels - 1)
+    if levels % 3 == 0:
+        inner, inner_sql = [inner], f"[{inner_sql}]"
+    return {**kinds, "within": inner}, f"{sql[:-1]}, 'within': {inner_sql}}}"
+
+
+def _numbered(kinds: list[str]) -> dict[str, tuple[Type, str]]:
+    return {f"{kind}_{n}": _value(kind, f"{kind}_{n}") for n, kind in enumerate(kinds)}
+
+
+_WORDS = "Größe приложение 東京都 données 데이터베이스 ελληνικά مرحبا 🙂 naïve दिल्ली".split()
+_TEXT = f"array_to_string([{_WORDS}[(hash(i * 999 + n) % 10)::INT + 1] FOR n IN range(200)], ' ')"
+_HOT_DAY = f"CASE WHEN {_below(100, 'hot')} < 95 THEN 0 ELSE {_below(300, 'day')} END"
+
+_KINDS = "count key money flag label name ratio count label time".split()
+WIDE = Shape("wide", 40_000, {**_ID, **_numbered((_KINDS * 50)[2:]), **_DAY})
+DEEP = Shape("deep", 400_000, {**_ID, "tree": _deep(12), **_DAY})
+PROSE = Shape("prose", 150_000, {**_ID, "text": ("string", _TEXT), **_DAY})
+UNTYPED = Shape(
+    "untyped",
+    3_000_000,
+    {**_ID, **{f"code{n}": ("string", _below(10**6, f"code{n}")) for n in range(6)}, **_DAY},
+)
+SCATTERED = Shape(
+    "scattered", 2_000_000, {**MIXED.columns, PARTITION_KEY: ("string", _below(10_000, "day"))}
+)
+SKEWED = Shape("skewed", 2_000_000, {**MIXED.columns, PARTITION_KEY: ("string", _HOT_DAY)})

@@ -1,3 +1,4 @@
+import os
 from typing import Any
 
 import duckdb
@@ -16,6 +17,18 @@ types = {name: type_of(kind) for name, kind in schema.items()}
 rows = f"read_json('{source}', format='newline_delimited', columns={types})"
 if source.endswith(".csv"):
     rows = f"read_csv('{source}', header=true, auto_detect=false, columns={types})"
+elif source.endswith(".parquet"):
+    rows = f"read_parquet('{source}')"
+if source.startswith("s3:"):
+    duckdb.sql("SET autoinstall_known_extensions = false")
+    endpoint = os.environ["AWS_ENDPOINT_URL"].removeprefix("http://")
+    keys = os.environ["AWS_ACCESS_KEY_ID"], os.environ["AWS_SECRET_ACCESS_KEY"]
+    duckdb.execute(
+        "CREATE SECRET (TYPE s3, ENDPOINT ?, KEY_ID ?, SECRET ?, USE_SSL false, URL_STYLE path)",
+        [endpoint, *keys],
+    )
+    # Its guide says to have several threads a core for remote files.
+    duckdb.sql(f"SET threads = {8 * os.process_cpu_count()}")
 duckdb.sql("SET preserve_insertion_order = false")
 if file_format == "parquet":
     duckdb.sql(f"COPY (FROM {rows}) TO '{target}' (FORMAT parquet, PARTITION_BY ymd)")

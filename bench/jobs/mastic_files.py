@@ -24,7 +24,7 @@ args = getResolvedOptions(sys.argv, ["JOB_NAME", "source", "target", "format", "
 glue = GlueContext()
 job = Job(glue)
 job.init(args["JOB_NAME"], args)
-source_format = args["source"].rpartition(".")[2]
+source_format = Path(args["source"]).suffixes[0][1:]
 source_options = {"withHeader": True} if source_format == "csv" else {}
 frame = glue.create_dynamic_frame.from_options(
     "s3", {"paths": [args["source"]]}, source_format, source_options, transformation_ctx="source"

@@ -7,8 +7,10 @@ from typing import Any
 
 
 def arguments() -> tuple[str, str, str, dict[str, Any]]:
-    """The source file, target folder, output format and schema."""
-    return sys.argv[1], sys.argv[2], sys.argv[3], json.loads(sys.argv[4])
+    """The source files, target folder, output format and schema."""
+    is_folder = sys.argv[1].endswith("/") or os.path.isdir(sys.argv[1])
+    source = os.path.join(sys.argv[1], "*.json") if is_folder else sys.argv[1]
+    return source, sys.argv[2], sys.argv[3], json.loads(sys.argv[4])
 
 
 def sync_tree(root: str) -> None:

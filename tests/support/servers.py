@@ -74,9 +74,9 @@ class Postgres:
 class S3Server:
     ACCESS_KEY = "loopback"
 
-    def __init__(self):
+    def __init__(self, parent=None):
         self.port = free_port()
-        self._folder = tempfile.mkdtemp(prefix="mastic-s3-")
+        self._folder = tempfile.mkdtemp(prefix="mastic-s3-", dir=parent)
         environment = {
             "HOME": self._folder,
             "MINIO_ROOT_USER": self.ACCESS_KEY,
