@@ -49,6 +49,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PostgreSQL REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
 find_library(ORC_LIBRARY orc REQUIRED)
 find_library(MARIADB_LIBRARY mariadb PATH_SUFFIXES mariadb REQUIRED)
 find_package(re2 CONFIG REQUIRED)
@@ -63,7 +64,7 @@ mastic_layer(base LIBRARIES cereal::cereal fmt::fmt ICU::uc nlohmann_json::nlohm
 mastic_layer(frame USES base HOT LIBRARIES Arrow::arrow_shared FastFloat::fast_float)
 mastic_layer(storage USES base LIBRARIES aws-cpp-sdk-s3 aws-cpp-sdk-core AWS::aws-crt-cpp)
 mastic_layer(formats USES frame storage HOT LIBRARIES Parquet::parquet_shared pugixml::shared ZLIB::ZLIB
-             ${ORC_LIBRARY})
+             ${ISAL_LIBRARY} ${ORC_LIBRARY})
 mastic_layer(expr USES frame)
 mastic_layer(eval USES expr formats LIBRARIES ICU::i18n OpenSSL::Crypto)
 # Its loops over values gain from vectors; the rest of -O3 would only slow the build.

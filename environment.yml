@@ -19,6 +19,7 @@ dependencies:
   - icu=78
   - openssl=3
   - zlib=1
+  - isa-l=2
   - xxhash=0.8
   - nlohmann_json=3.12
   - libduckdb=1.5

@@ -135,7 +135,7 @@ _HOT_DAY = f"CASE WHEN {_below(100, 'hot')} < 95 THEN 0 ELSE {_below(300, 'day')
 
 _KINDS = "count key money flag label name ratio count label time".split()
 WIDE = Shape("wide", 40_000, {**_ID, **_numbered((_KINDS * 50)[2:]), **_DAY})
-DEEP = Shape("deep", 400_000, {**_ID, "tree": _deep(12), **_DAY})
+DEEP = Shape("deep", 200_000, {**_ID, "tree": _deep(12), **_DAY})
 PROSE = Shape("prose", 150_000, {**_ID, "text": ("string", _TEXT), **_DAY})
 UNTYPED = Shape(
     "untyped",

@@ -32,6 +32,7 @@ requirements:
     - icu
     - openssl 3.*
     - zlib
+    - isa-l
     - xxhash
     - nlohmann_json 3.12.*
     - libpq 18.*

@@ -34,8 +34,9 @@ class Consumer {
   virtual bool needs_order() const = 0;
   /// How many threads serve it best, given how many the source would use.
   virtual size_t Threads(size_t for_source) const { return for_source; }
-  /// Does the work that deliveries have left. Every thread calls it after handing one in.
-  virtual void Work() {}
+  /// Does the work that deliveries have left. Every thread calls it after handing one in. One that
+  /// `is_helped` may leave some to threads that have nothing else to do.
+  virtual void Work(bool /*is_helped*/) {}
 };
 
 }  // namespace mastic

@@ -8,6 +8,7 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "engine/cluster.h"
+#include "engine/helpers.h"
 #include "engine/progress.h"
 #include "engine/sequencer.h"
 #include "frame/merge.h"
@@ -62,12 +63,24 @@ class Pass {
         projection_(ToRead(frame, errors_, options.wanted)),
         sequencer_(session_.resources().reorder_bytes(),
                    options.consumer != nullptr && options.consumer->needs_order()),
+        helpers_(options.consumer),
         progress_(scan.task_count() == kUnknownTasks ? "" : options.label, scan.task_count()) {}
 
   Findings Run() {
     size_t threads = scan_.threads();
     if (options_.consumer != nullptr) threads = options_.consumer->Threads(threads);
-    RunOnThreads(std::min(threads, scan_.task_count()), [this] { RunTasks(); });
+    constexpr size_t kThreadsPerTask = 4;
+    const size_t tasks = std::min(threads, scan_.task_count());
+    threads = options_.consumer != nullptr ? std::min(threads, tasks * kThreadsPerTask) : tasks;
+    RunOnThreads(threads, [this] {
+      helpers_.Enter();
+      RunTasks();
+      try {
+        helpers_.Help();
+      } catch (...) {
+        sequencer_.Fail(0, std::current_exception());
+      }
+    });
     sequencer_.RethrowFailure();
     return std::move(findings_);
   }
@@ -128,7 +141,7 @@ class Pass {
 
   void Submit(size_t task, Delivery delivery, size_t bytes, bool last) {
     sequencer_.Submit(task, std::move(delivery), bytes, last);
-    if (options_.consumer != nullptr) options_.consumer->Work();
+    helpers_.Delivered();
   }
 
   const Frame& frame_;
@@ -138,6 +151,7 @@ class Pass {
   ErrorPolicy errors_;
   Projection projection_;
   Sequencer sequencer_;
+  Helpers helpers_;
   Progress progress_;
   std::atomic<size_t> next_task_ = 0;
   Findings findings_;

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <ranges>
+#include <unordered_map>
 
 #include "base/error.h"
 #include "base/packing.h"
@@ -43,6 +45,9 @@ struct Entry {
   Field type;
   /// Whether no other entry reads the same values, so that they can be moved.
   bool sole_reader = true;
+  /// The numbers of the top-level names that it looks for.
+  size_t first_name = 0;
+  size_t flat_name = 0;
 };
 
 Entry ParseEntry(const Mapping& mapping) try {
@@ -67,6 +72,8 @@ class ApplyMapping : public Transform {
       : case_sensitive_(case_sensitive) {
     for (const Mapping& mapping : mappings) {
       Entry entry = ParseEntry(mapping);
+      entry.first_name = NumberOf(entry.source.front());
+      entry.flat_name = NumberOf(Join(entry.source, "."));
       for (Entry& other : entries_) {
         const size_t shared = std::min(entry.target.size(), other.target.size());
         if (std::equal(entry.target.begin(), entry.target.begin() + static_cast<int>(shared),
@@ -75,7 +82,7 @@ class ApplyMapping : public Transform {
               .Hint("Give each its own target.");
         }
         if (IsPrefix(entry.source, other.source) || IsPrefix(other.source, entry.source) ||
-            EqualsIgnoringCase(Join(entry.source, "."), Join(other.source, "."))) {
+            entry.flat_name == other.flat_name) {
           entry.sole_reader = other.sole_reader = false;
         }
       }
@@ -112,11 +119,17 @@ class ApplyMapping : public Transform {
     mapped.length = batch.rows();
     mapped.children.reserve(entries_.size());
     BadRows bad_rows;
+    std::vector<std::vector<Column*>> by_name(names_.size());
+    for (Column& column : batch.records.children) {
+      if (const auto name = names_.find(Lower(column.name)); name != names_.end())
+        by_name[name->second].push_back(&column);
+    }
     std::vector<Column*> found;
     for (const Entry& entry : entries_) {
       found.clear();
-      Find(batch.records, entry.source, found);
-      if (!entry.flat_source.empty()) Find(batch.records, {&entry.flat_source, 1}, found);
+      FindAmong(by_name[entry.first_name], entry.source, found);
+      if (!entry.flat_source.empty())
+        FindAmong(by_name[entry.flat_name], {&entry.flat_source, 1}, found);
       std::vector<Column> values;
       for (Column* column : found) {
         RemarkOnType(entry, *column, log.tally);
@@ -132,6 +145,10 @@ class ApplyMapping : public Transform {
   }
 
  private:
+  size_t NumberOf(const std::string& name) {
+    return names_.try_emplace(Lower(name), names_.size()).first->second;
+  }
+
   /// Adds the columns at `path`: records may spell a name in several cases. The exact name is
   /// first.
   void Find(Column& parent, std::span<const std::string> path, std::vector<Column*>& found) const {
@@ -140,14 +157,20 @@ class ApplyMapping : public Transform {
       if (Column* alternative = FindChild(parent, "struct")) Find(*alternative, path, found);
     }
     if (parent.kind != Kind::kStruct) return;
+    FindAmong(parent.children | std::views::transform([](Column& child) { return &child; }), path,
+              found);
+  }
+
+  void FindAmong(auto&& columns, std::span<const std::string> path,
+                 std::vector<Column*>& found) const {
     const std::string& name = path.front();
     std::vector<Column*> others;
-    for (Column& child : parent.children) {
-      if (child.name.size() != name.size()) continue;
-      if (child.name == name) {
-        Find(child, path.subspan(1), found);
-      } else if (!case_sensitive_ && EqualsIgnoringCase(child.name, name)) {
-        others.push_back(&child);
+    for (Column* column : columns) {
+      if (column->name.size() != name.size()) continue;
+      if (column->name == name) {
+        Find(*column, path.subspan(1), found);
+      } else if (!case_sensitive_ && EqualsIgnoringCase(column->name, name)) {
+        others.push_back(column);
       }
     }
     std::ranges::sort(others, {}, &Column::name);
@@ -191,6 +214,7 @@ class ApplyMapping : public Transform {
   }
 
   std::vector<Entry> entries_;
+  std::unordered_map<std::string, size_t> names_;
   bool case_sensitive_;
 };
 

@@ -22,6 +22,9 @@ void FileLane::Conform(const Field& schema, Batch& batch, TaskLog& log) const {
 
 void FileLane::Add(Batch batch, TaskLog& log) {
   partitioner_.Assign(batch, log.tally, numbers_);
+  const std::vector<Destination>& destinations = partitioner_.destinations();
+  while (places_.size() < destinations.size())
+    places_.push_back({&files_.StreamFor(destinations[places_.size()])});
   if (schema_) {
     if (schema_->children.empty()) {
       throw BadInput(
@@ -36,9 +39,6 @@ void FileLane::Add(Batch batch, TaskLog& log) {
 }
 
 void FileLane::Deal(const Batch& batch) {
-  const std::vector<Destination>& destinations = partitioner_.destinations();
-  while (places_.size() < destinations.size())
-    places_.push_back({&files_.StreamFor(destinations[places_.size()])});
   std::vector<Piece*> pieces;
   std::vector<Place*> dealt;
   for (int32_t& number : numbers_) {
@@ -64,25 +64,44 @@ void FileLane::Deal(const Batch& batch) {
   }
 }
 
+bool FileLane::IsScattered() const {
+  constexpr size_t kFewRows = 128;
+  if (numbers_.size() >= kFewRows * places_.size()) return false;
+  std::vector<bool> has_rows(places_.size());
+  for (const int32_t number : numbers_) has_rows[number] = true;
+  return numbers_.size() < kFewRows * std::ranges::count(has_rows, true);
+}
+
+void FileLane::HandOver(Place& place, OutputFiles::Parcel& parcel) {
+  constexpr size_t kFewBytes = 2048;
+  Piece& piece = place.piece;
+  place.used = false;
+  place.usual_bytes = piece.text.size();
+  // In sorted input a partition's share swings widely; unused room must not be held for long.
+  if (piece.text.capacity() > 2 * place.usual_bytes + kFewBytes) piece.text = Buffer(piece.text);
+  if (piece.records.length > 0 || piece.text.size() > kFewBytes) {
+    parcel.pieces.emplace_back(place.stream, std::exchange(piece, {}));
+    return;
+  }
+  parcel.slices.push_back({place.stream, piece.text.size(), std::exchange(piece.text_rows, 0)});
+  parcel.text.Append(piece.text.view());
+  piece.text.Clear();
+}
+
 Delivery FileLane::Take() {
-  if (gathered_.rows() > 0) {
+  const auto parcel = std::make_shared<OutputFiles::Parcel>();
+  if (gathered_.rows() > 0 && IsScattered()) {
+    parcel->records = std::exchange(gathered_.records, {});
+    for (const int32_t number : std::exchange(numbers_, {}))
+      parcel->stream_of_row.push_back(places_[number].stream);
+  } else if (gathered_.rows() > 0) {
     Deal(gathered_);
     gathered_.records.Clear();
   }
-  const auto pieces = std::make_shared<std::vector<std::pair<OutputFiles::Stream*, Piece>>>();
-  pieces->reserve(used_numbers_.size());
-  for (const int32_t number : used_numbers_) {
-    Place& place = places_[number];
-    place.used = false;
-    place.usual_bytes = place.piece.text.size();
-    // In sorted input a partition's share swings widely; unused room must not be held for long.
-    if (place.piece.text.capacity() > 2 * place.usual_bytes + 256)
-      place.piece.text = Buffer(place.piece.text);
-    pieces->emplace_back(place.stream, std::exchange(place.piece, {}));
-  }
+  for (const int32_t number : used_numbers_) HandOver(places_[number], *parcel);
   used_numbers_.clear();
   bytes_ = 0;
-  return [&files = files_, pieces] { files.Append(std::move(*pieces)); };
+  return [&files = files_, parcel] { files.Append(std::move(*parcel)); };
 }
 
 }  // namespace mastic

@@ -30,6 +30,10 @@ class FileLane : public Lane {
   void Conform(const Field& schema, Batch& batch, TaskLog& log) const;
   /// Adds rows, whose destinations are in `numbers_`, to their pieces.
   void Deal(const Batch& batch);
+  /// Whether the gathered rows are few for the number of their destinations.
+  bool IsScattered() const;
+  struct Place;
+  static void HandOver(Place& place, OutputFiles::Parcel& parcel);
 
   Partitioner partitioner_;
   const FileEncoder& encoder_;

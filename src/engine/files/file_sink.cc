@@ -40,7 +40,7 @@ class FileWrite : public StagedWrite {
   std::unique_ptr<Lane> NewLane() override { return staging_.NewLane(); }
   bool needs_order() const override { return staging_.needs_order(); }
   size_t Threads(size_t for_source) const override { return staging_.Threads(for_source); }
-  void Work() override { staging_.Work(); }
+  void Work(bool is_helped) override { staging_.Work(is_helped); }
 
   std::optional<Delegation> Delegate() override {
     // This makes the folder by which executors tell that they have the driver's disk.

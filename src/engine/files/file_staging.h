@@ -47,7 +47,7 @@ class FileStaging : public Consumer {
   std::unique_ptr<Lane> NewLane() override;
   bool needs_order() const override;
   size_t Threads(size_t for_source) const override;
-  void Work() override { files_.Work(); }
+  void Work(bool is_helped) override { files_.Work(is_helped); }
 
   std::unique_ptr<StagedFile> Stage(const std::string& uri);
   /// If it `needs_file` and has had no rows, it writes a file without any.

@@ -23,6 +23,10 @@ struct OutputFiles::Stream {
   std::shared_ptr<OpenFile> file;
   size_t file_bytes = 0;
   int file_count = 0;
+  /// Its index in the current DealLooseRows(), or -1.
+  int32_t dealt_as = -1;
+
+  Piece& LastPiece() { return held.empty() ? held.emplace_back() : held.back(); }
 };
 
 OutputFiles::OutputFiles(const FileEncoder& encoder, Limits limits, StageFile stage_file)
@@ -37,24 +41,55 @@ OutputFiles::Stream& OutputFiles::StreamFor(const Destination& destination) {
   return *stream;
 }
 
-void OutputFiles::Append(std::vector<std::pair<Stream*, Piece>> pieces) {
-  // With very many partitions pieces have few rows, and would be mostly overhead.
-  constexpr int64_t kFewRows = 32;
-  for (auto& [stream, piece] : pieces) {
-    size_t bytes = piece.bytes();
-    Column* last = stream->held.empty() ? nullptr : &stream->held.back().records;
-    if (last != nullptr && piece.records.length > 0 && piece.records.length < kFewRows) {
-      const size_t before = ByteSize(*last);
-      AppendAll(piece.records, *last);
-      bytes = ByteSize(*last) - before;
-    } else {
-      stream->held.push_back(std::move(piece));
-    }
-    stream->held_bytes += bytes;
-    held_bytes_ += bytes;
-    if (stream->held_bytes >= limits_.block_bytes) Flush(*stream, false);
+void OutputFiles::Append(Parcel parcel) {
+  if (!parcel.pieces.empty()) DealLooseRows();
+  for (auto& [stream, piece] : parcel.pieces)
+    Hold(*stream, stream->held.emplace_back(std::move(piece)).bytes());
+  const char* text = parcel.text.data();
+  for (const auto& [stream, bytes, rows] : parcel.slices) {
+    Piece& piece = stream->LastPiece();
+    piece.text.Append({std::exchange(text, text + bytes), bytes});
+    piece.text_rows += rows;
+    Hold(*stream, bytes);
+  }
+  if (parcel.records.length > 0) {
+    if (loose_rows_.records.children.empty())
+      loose_rows_.records = MakeColumn(TypeOf(parcel.records));
+    AppendAll(parcel.records, loose_rows_.records);
+    loose_streams_.append_range(parcel.stream_of_row);
+    if (ByteSize(loose_rows_.records) > limits_.held_bytes / 6) DealLooseRows();
   }
   if (held_bytes_ > limits_.held_bytes) RelieveMemory();
+}
+
+void OutputFiles::Hold(Stream& stream, size_t bytes) {
+  stream.held_bytes += bytes;
+  held_bytes_ += bytes;
+  if (stream.held_bytes >= limits_.block_bytes) Flush(stream, false);
+}
+
+void OutputFiles::DealLooseRows() {
+  if (loose_streams_.empty()) return;
+  std::vector<std::pair<Stream*, size_t>> bytes_before;
+  std::vector<Piece*> pieces;
+  std::vector<int32_t> piece_of_row;
+  piece_of_row.reserve(loose_streams_.size());
+  for (Stream* stream : loose_streams_) {
+    if (stream->dealt_as < 0) {
+      stream->dealt_as = static_cast<int32_t>(pieces.size());
+      const bool is_new = stream->held.empty();
+      pieces.push_back(&stream->LastPiece());
+      bytes_before.emplace_back(stream, is_new ? 0 : pieces.back()->bytes());
+    }
+    piece_of_row.push_back(stream->dealt_as);
+  }
+  encoder_.Add(loose_rows_, piece_of_row, pieces);
+  loose_rows_.records.Clear();
+  loose_streams_.clear();
+  for (const auto& [stream, bytes] : bytes_before) {
+    stream->dealt_as = -1;
+    Hold(*stream, stream->held.back().bytes() - bytes);
+  }
 }
 
 void OutputFiles::RelieveMemory() {
@@ -73,23 +108,26 @@ void OutputFiles::RelieveMemory() {
 void OutputFiles::Flush(Stream& stream, bool closes) {
   if (!stream.file)
     stream.file = std::make_shared<OpenFile>(stream.destination, stream.file_count++);
-  held_bytes_ -= stream.held_bytes;
-  stream.file_bytes += std::exchange(stream.held_bytes, 0);
+  const size_t bytes = std::exchange(stream.held_bytes, 0);
+  held_bytes_ -= bytes;
+  stream.file_bytes += bytes;
   closes |= stream.file_bytes >= limits_.file_bytes;
-  Job job{stream.file, stream.file->turns_given++, std::exchange(stream.held, {}), closes};
+  Job job{stream.file, stream.file->turns_given++, std::exchange(stream.held, {}), bytes, closes};
   if (closes) {
     stream.file.reset();
     stream.file_bytes = 0;
   }
   const std::scoped_lock lock(mutex_);
   jobs_.push_back(std::move(job));
+  job_bytes_ += bytes;
 }
 
-void OutputFiles::Work() {
+void OutputFiles::Work(bool is_helped) {
   std::unique_lock lock(mutex_);
-  while (!jobs_.empty() && !failed_) {
+  while (!jobs_.empty() && !failed_ && (!is_helped || job_bytes_ > limits_.held_bytes / 3)) {
     Job job = std::move(jobs_.front());
     jobs_.pop_front();
+    job_bytes_ -= job.bytes;
     lock.unlock();
     try {
       Run(std::move(job));
@@ -134,10 +172,12 @@ void OutputFiles::EnsureFile() {
 }
 
 std::vector<StagedReceipt> OutputFiles::Close(size_t threads) {
+  DealLooseRows();
   for (const auto& [destination, stream] : streams_) {
     if (stream->file || !stream->held.empty()) Flush(*stream, true);
   }
-  ParallelFor(std::min(threads, jobs_.size()), threads, [this](size_t /*thread*/) { Work(); });
+  ParallelFor(std::min(threads, jobs_.size()), threads,
+              [this](size_t /*thread*/) { Work(/*is_helped=*/false); });
   std::ranges::sort(receipts_, {}, &StagedReceipt::uri);
   return receipts_;
 }

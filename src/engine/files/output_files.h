@@ -29,16 +29,34 @@ class OutputFiles {
   using StageFile = std::function<std::unique_ptr<StagedFile>(const Destination&, int number)>;
   /// The rows of one destination.
   struct Stream;
+  /// The next rows of some streams. A piece of few rows would be mostly overhead, so such rows come
+  /// in one of the other two forms.
+  struct Parcel {
+    std::vector<std::pair<Stream*, Piece>> pieces;
+
+    struct Slice {
+      Stream* stream;
+      size_t bytes;
+      int64_t rows;
+    };
+    Buffer text;
+    std::vector<Slice> slices;
+
+    /// Columns that are not yet dealt out.
+    Column records;
+    std::vector<Stream*> stream_of_row;
+  };
 
   OutputFiles(const FileEncoder& encoder, Limits limits, StageFile stage_file);
   ~OutputFiles();
 
   /// Safe from several threads.
   Stream& StreamFor(const Destination& destination);
-  /// Takes the next rows of some streams. One call at a time.
-  void Append(std::vector<std::pair<Stream*, Piece>> pieces);
-  /// Encodes and writes the blocks that are ready. Safe from several threads.
-  void Work();
+  /// One call at a time.
+  void Append(Parcel parcel);
+  /// Encodes and writes the blocks that are ready; if it `is_helped`, only until few wait. Safe
+  /// from several threads.
+  void Work(bool is_helped);
 
   /// Makes Close() write a file without rows, if there have been none.
   void EnsureFile();
@@ -53,9 +71,12 @@ class OutputFiles {
     std::shared_ptr<OpenFile> file;
     int64_t turn = 0;
     std::vector<Piece> pieces;
+    size_t bytes = 0;
     bool closes = false;
   };
 
+  void Hold(Stream& stream, size_t bytes);
+  void DealLooseRows();
   void Flush(Stream& stream, bool closes);
   void RelieveMemory();
   void Run(Job job);
@@ -64,11 +85,15 @@ class OutputFiles {
   Limits limits_;
   StageFile stage_file_;
   size_t held_bytes_ = 0;
+  /// They wait until each stream gets enough to be worth the visit.
+  Batch loose_rows_;
+  std::vector<Stream*> loose_streams_;
 
   std::mutex mutex_;
   std::condition_variable turn_taken_;
   std::map<Destination, std::unique_ptr<Stream>> streams_;
   std::deque<Job> jobs_;
+  size_t job_bytes_ = 0;
   std::vector<StagedReceipt> receipts_;
   bool failed_ = false;
 };

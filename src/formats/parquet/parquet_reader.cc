@@ -11,6 +11,7 @@
 
 #include "base/stop.h"
 #include "formats/arrow_io.h"
+#include "formats/batch_size.h"
 #include "formats/parquet/parquet.h"
 #include "formats/parquet/statistics.h"
 #include "formats/parquet/text_column.h"
@@ -80,10 +81,10 @@ class ParquetFile {
       if (!MayHoldNeededRows(*metadata, projection)) continue;
       for (const int leaf : leaves)
         log.CountScanned(metadata->ColumnChunk(leaf)->total_compressed_size());
-      constexpr int64_t kBatchBytes = 512 << 10;
+      const auto batch_bytes = static_cast<int64_t>(BytesForWidth(512 << 10, leaves.size()));
       const int64_t row_bytes =
           std::max(metadata->total_byte_size() / metadata->num_rows(), 8 * std::ssize(leaves) + 1);
-      reader_->set_batch_size(std::clamp<int64_t>(kBatchBytes / row_bytes, 16, 8192));
+      reader_->set_batch_size(std::clamp<int64_t>(batch_bytes / row_bytes, 16, 8192));
       std::vector<TextColumnReader> texts = OpenTexts(group, selected);
       const auto batches =
           input_->Check(reader_->GetRecordBatchReader({group}, selected.for_arrow), "Parquet");

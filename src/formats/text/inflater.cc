@@ -2,6 +2,7 @@
 
 #include <arrow/io/compressed.h>
 #include <arrow/util/compression.h>
+#include <isa-l/igzip_lib.h>
 
 #include "formats/arrow_io.h"
 #include "formats/row_file.h"
@@ -27,6 +28,55 @@ class StreamInflater : public Inflater {
   std::shared_ptr<ArrowInput> file_;
   std::unique_ptr<arrow::util::Codec> codec_;
   std::shared_ptr<arrow::io::InputStream> stream_;
+};
+
+/// ISA-L is about three times as fast as zlib.
+class GzipInflater : public Inflater {
+ public:
+  GzipInflater(std::unique_ptr<InputObject> input, ObjectInfo object)
+      : input_(std::move(input)), object_(std::move(object)) {
+    isal_inflate_init(&state_);
+    state_.crc_flag = ISAL_GZIP;
+  }
+
+  size_t Read(char* out, size_t size) override {
+    state_.next_out = reinterpret_cast<uint8_t*>(out);
+    state_.avail_out = size;
+    while (state_.avail_out > 0) {
+      const bool has_input = state_.avail_in > 0 || Refill();
+      if (state_.block_state == ISAL_BLOCK_FINISH) {
+        if (!has_input) break;
+        // Another member follows.
+        isal_inflate_reset(&state_);
+      }
+      if (isal_inflate(&state_) != ISAL_DECOMP_OK) Fail("its data or checksum is wrong");
+      if (!has_input && state_.avail_out > 0 && state_.block_state != ISAL_BLOCK_FINISH)
+        Fail("it ends too early");
+    }
+    return size - state_.avail_out;
+  }
+
+ private:
+  bool Refill() {
+    constexpr int64_t kStepBytes = 128 << 10;
+    const int64_t size = std::min(kStepBytes, object_.size - offset_);
+    if (size == 0) return false;
+    stored_.Clear();
+    input_->ReadAt(std::exchange(offset_, offset_ + size), stored_.Extend(size), size);
+    state_.next_in = stored_.As<uint8_t>();
+    state_.avail_in = size;
+    return true;
+  }
+
+  [[noreturn]] void Fail(const char* cause) const {
+    throw DamagedFile("gzip", cause).At(object_.uri);
+  }
+
+  std::unique_ptr<InputObject> input_;
+  ObjectInfo object_;
+  int64_t offset_ = 0;
+  Buffer stored_;
+  inflate_state state_{};
 };
 
 /// A block is the length of its content, and then chunks that each have their own length.
@@ -86,6 +136,7 @@ std::unique_ptr<Inflater> MakeInflater(std::unique_ptr<InputObject> input, const
                                        const Compression& compression) {
   if (compression.framing == Compression::kHadoop)
     return std::make_unique<HadoopInflater>(std::move(input), object, compression);
+  if (compression.name == "gzip") return std::make_unique<GzipInflater>(std::move(input), object);
   return std::make_unique<StreamInflater>(std::move(input), object, compression);
 }
 

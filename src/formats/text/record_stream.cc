@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "formats/batch_size.h"
 
 namespace mastic {
 namespace {
@@ -41,7 +42,7 @@ class RecordStream {
           std::max<int64_t>(end_offset_ - window_.OffsetOf(window_.begin()), kFirstMarginBytes);
       // Reading on only when half is used keeps a run of bad records from moving the block each
       // time.
-      const size_t block = std::max(margin_, std::min<size_t>(kBlockBytes, left));
+      const size_t block = std::max(margin_, std::min<size_t>(block_bytes_, left));
       if (window_.view().size() < margin_ + block / 2) window_.Fill(margin_ + block);
       const char* stop = window_.at_end_of_file() ? window_.end() : window_.end() - margin_;
       const char* boundary = FindBoundary();
@@ -124,6 +125,7 @@ class RecordStream {
     std::ranges::transform(starts_, batch.positions.begin(),
                            [&](const char* start) { return window_.OffsetOf(start); });
     batch.types_follow_values = true;
+    block_bytes_ = BytesForWidth(kBlockBytes, batch.records.children.size());
     request_.EmitWanted(std::move(batch));
   }
 
@@ -171,6 +173,7 @@ class RecordStream {
   std::vector<int64_t> place_;
   /// Records that start this close to the end of the window wait until it has been refilled.
   size_t margin_ = kFirstMarginBytes;
+  size_t block_bytes_ = kBlockBytes;
 };
 
 }  // namespace
