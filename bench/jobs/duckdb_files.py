@@ -1,4 +1,5 @@
 import os
+import sys
 from typing import Any
 
 import duckdb
@@ -20,7 +21,10 @@ if source.endswith(".csv"):
 elif source.endswith(".parquet"):
     rows = f"read_parquet('{source}')"
 if source.startswith("s3:"):
-    duckdb.sql("SET autoinstall_known_extensions = false")
+    # conda-forge builds the extension itself, and so cannot sign it.
+    settings = {"extension_directory": f"{sys.prefix}/duckdb/extensions", "allow_unsigned_extensions": True}
+    duckdb.set_default_connection(duckdb.connect(config=settings))
+    duckdb.sql("SET autoinstall_known_extensions = false; LOAD httpfs")
     endpoint = os.environ["AWS_ENDPOINT_URL"].removeprefix("http://")
     keys = os.environ["AWS_ACCESS_KEY_ID"], os.environ["AWS_SECRET_ACCESS_KEY"]
     duckdb.execute(

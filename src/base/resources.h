@@ -15,9 +15,10 @@ struct Resources {
   /// The cores and memory of this machine, within its cgroup's limits.
   static Resources OfMachine();
 
-  /// Threads for work that mostly waits for a server.
-  size_t request_threads() const {
-    return std::max(threads, std::min<size_t>(8, memory_bytes >> 27));
+  /// Threads for work that mostly waits for a server. Only those that move little may be many.
+  size_t request_threads(bool moves_little) const {
+    return std::max(threads, moves_little ? std::min<size_t>(64, memory_bytes >> 24)
+                                          : std::min<size_t>(8, memory_bytes >> 27));
   }
   /// Rows that a write holds back to make large row groups and writes.
   size_t write_buffer_bytes() const { return Share(4, 48); }

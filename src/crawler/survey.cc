@@ -145,7 +145,8 @@ std::vector<std::string> LeaveOutLakeTables(Store& store, size_t threads,
 Survey SurveyFiles(Home& home, Storage& storage, const Resources& resources,
                    const CrawlTarget& target, const FormatHints& hints) {
   Store& store = storage.For(target.path);
-  const size_t threads = store.remote() ? resources.request_threads() : resources.threads;
+  const size_t threads =
+      store.remote() ? resources.request_threads(/*moves_little=*/false) : resources.threads;
   std::vector<ObjectInfo> objects = ListTarget(store, target);
   Survey survey;
   FactsList list(survey.facts);

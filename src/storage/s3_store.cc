@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
+#include <sstream>
 
 #include "base/buffer.h"
 #include "base/file.h"
@@ -51,6 +52,12 @@ class S3Input : public InputObject {
     auto request = S3Request<s3::GetObjectRequest>(object_.uri);
     request.SetRange(fmt::format("bytes={}-{}", offset, offset + size - 1));
     request.SetIfMatch(object_.version);
+    request.SetResponseStreamFactory([size] {
+      // The SDK's own stream would grow step by step.
+      std::string room;
+      room.reserve(size);
+      return Aws::New<std::stringstream>("body", std::move(room));
+    });
     AllowStop(request);
     auto outcome = client_.GetObject(request);
     if (FailedWith(outcome, HttpResponseCode::PRECONDITION_FAILED) ||

@@ -21,7 +21,8 @@ std::unique_ptr<Store> Storage::Limited(std::unique_ptr<Store> store) const {
 Store& Storage::For(const std::string& uri) {
   if (s3_is_local_ || !IsS3(uri)) return *local_;
   const std::scoped_lock lock(mutex_);
-  if (!s3_) s3_ = Limited(MakeS3Store(spool_folder_, resources_.request_threads()));
+  if (!s3_)
+    s3_ = Limited(MakeS3Store(spool_folder_, resources_.request_threads(/*moves_little=*/true)));
   return *s3_;
 }
 

@@ -78,6 +78,7 @@ FileSet::FileSet(Session& session, std::vector<Location> locations, FileSetOptio
       if (!IsUtf8(object.uri))
         throw BadInput("The name {:?} is not UTF-8", object.uri).Hint("Rename the file.");
       session.purges->NoteRead(FolderOf(object.uri));
+      largest_bytes_ = std::max(largest_bytes_, object.size);
       objects_.push_back(std::move(object));
       location_of_.push_back(i);
     }
@@ -109,7 +110,9 @@ bool FileSet::Exists(const std::string& uri) {
 }
 
 size_t FileSet::threads() const {
-  return remote_ ? session_.resources().request_threads() : session_.resources().threads;
+  constexpr int64_t kLittleBytes = 1 << 20;
+  if (!remote_) return session_.resources().threads;
+  return session_.resources().request_threads(largest_bytes_ <= kLittleBytes);
 }
 
 std::vector<FileSet::Part> FileSet::SplitAll(const std::vector<size_t>& objects) {

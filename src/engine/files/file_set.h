@@ -84,6 +84,7 @@ class FileSet : public PresentObjects {
   std::vector<Location> locations_;
   FileSetOptions options_;
   bool remote_ = false;
+  int64_t largest_bytes_ = 0;
   std::vector<ObjectInfo> objects_;
   std::vector<uint32_t> location_of_;
   std::mutex mutex_;

@@ -65,7 +65,9 @@ bool FileStaging::needs_order() const {
 }
 
 size_t FileStaging::Threads(size_t for_source) const {
-  return store_.remote() ? session_.resources().request_threads() : for_source;
+  return store_.remote()
+             ? std::max(for_source, session_.resources().request_threads(/*moves_little=*/false))
+             : for_source;
 }
 
 std::unique_ptr<StagedFile> FileStaging::Stage(const std::string& uri) {
@@ -75,8 +77,10 @@ std::unique_ptr<StagedFile> FileStaging::Stage(const std::string& uri) {
 
 ClosedFiles FileStaging::Close(bool needs_file) {
   if (needs_file) files_.EnsureFile();
-  return {files_.Close(Threads(session_.resources().threads)), files_.Partitions(),
-          encoder_->ReadOptions()};
+  const Resources& resources = session_.resources();
+  const size_t threads =
+      store_.remote() ? resources.request_threads(/*moves_little=*/true) : resources.threads;
+  return {files_.Close(threads), files_.Partitions(), encoder_->ReadOptions()};
 }
 
 OutputFiles::Limits FileStaging::Limits() const {

@@ -57,7 +57,7 @@ void OutputFiles::Append(Parcel parcel) {
       loose_rows_.records = MakeColumn(TypeOf(parcel.records));
     AppendAll(parcel.records, loose_rows_.records);
     loose_streams_.append_range(parcel.stream_of_row);
-    if (ByteSize(loose_rows_.records) > limits_.held_bytes / 6) DealLooseRows();
+    if (ByteSize(loose_rows_.records) > limits_.held_bytes / 2) DealLooseRows();
   }
   if (held_bytes_ > limits_.held_bytes) RelieveMemory();
 }

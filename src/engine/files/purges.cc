@@ -77,10 +77,12 @@ void Purges::Start(Purge purge, const Options& options) {
   session_.NoteUnused(options);
   purge.is_total = *hours == 0 && spared_classes.empty();
   std::vector<std::vector<ObjectInfo>> listings(purge.folders.size());
-  ParallelFor(listings.size(), session_.resources().request_threads(), [&](size_t i) {
-    CheckOverwritable(session_.workspace, purge.folders[i]);
-    listings[i] = FilesAndMarks(session_.workspace.storage.For(purge.folders[i]), purge.folders[i]);
-  });
+  ParallelFor(
+      listings.size(), session_.resources().request_threads(/*moves_little=*/true), [&](size_t i) {
+        CheckOverwritable(session_.workspace, purge.folders[i]);
+        listings[i] =
+            FilesAndMarks(session_.workspace.storage.For(purge.folders[i]), purge.folders[i]);
+      });
   const int64_t now = NowMicros();
   int64_t young = 0;
   for (const ObjectInfo& file : listings | std::views::join) {

@@ -15,9 +15,14 @@ struct Text {
 
   std::string_view view() const { return {data, size}; }
   bool operator<(const Text& other) const {
-    const uint64_t left = __builtin_bswap64(PaddedWord(view(), 0));
-    const uint64_t right = __builtin_bswap64(PaddedWord(other.view(), 0));
+    const auto left = Start();
+    const auto right = other.Start();
     return left != right ? left < right : view() < other.view();
+  }
+  /// The first 16 bytes, in their order. Eight are too few to tell times apart.
+  __uint128_t Start() const {
+    return __uint128_t{__builtin_bswap64(PaddedWord(view(), 0))} << 64 |
+           __builtin_bswap64(PaddedWord(view(), 8));
   }
 };
 
@@ -68,6 +73,8 @@ class TypedValues : public LeafValues {
     }
     values_ = candidates_ = {out, count};
   }
+  /// Borrows values that need no change.
+  explicit TypedValues(std::span<const T> values) : values_(values), candidates_(values) {}
 
   size_t count() const override { return values_.size(); }
   size_t plain_bytes() const override {
@@ -128,7 +135,7 @@ class TypedValues : public LeafValues {
     return bytes;
   }
 
-  size_t text_bytes_;
+  size_t text_bytes_ = 0;
   Buffer own_;
   std::span<const T> values_;
   /// Where the bounds are to be found: all values, or the distinct ones once those are known.
@@ -138,6 +145,9 @@ class TypedValues : public LeafValues {
 
 template <typename Physical, typename Stored = Physical>
 std::unique_ptr<LeafValues> Numbers(const Column& column) {
+  if (std::is_same_v<Physical, Stored> && column.valid.all_set())
+    return std::make_unique<TypedValues<Physical>>(
+        column.values.Span<Physical>().first(column.length));
   const auto* values = column.values.As<Stored>();
   return std::make_unique<TypedValues<Physical>>(
       column, [values](size_t row) { return static_cast<Physical>(values[row]); });

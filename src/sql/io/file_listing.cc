@@ -41,11 +41,12 @@ std::function<bool(const ObjectInfo&)> FileFilter(const Options& options) {
 
 FileListing ListFiles(Session& session, const Names& paths, const Options& options) {
   std::vector<std::vector<FoundFile>> by_path(paths.size());
-  ParallelFor(paths.size(), session.resources().request_threads(), [&](size_t i) {
-    by_path[i] = FindFiles(session.workspace.storage, paths[i]);
-    if (by_path[i].empty() && !IsEmptyFolder(session.workspace, paths[i]))
-      throw BadQuery("[PATH_NOT_FOUND] Path does not exist: {}", paths[i]);
-  });
+  ParallelFor(paths.size(), session.resources().request_threads(/*moves_little=*/true),
+              [&](size_t i) {
+                by_path[i] = FindFiles(session.workspace.storage, paths[i]);
+                if (by_path[i].empty() && !IsEmptyFolder(session.workspace, paths[i]))
+                  throw BadQuery("[PATH_NOT_FOUND] Path does not exist: {}", paths[i]);
+              });
   const bool recursive = options.Flag("recursiveFileLookup");
   const std::string base = options.Has("basePath") ? NormalUri(options.Text("basePath")) : "";
   const auto passes = FileFilter(options);
