@@ -6,6 +6,5 @@ dependencies:
   - python=3.13
   - hatchling=1
   - wheel=0.48
-  - auditwheel=6
   - patchelf=0.19
   - rattler-build=0.63

@@ -1,21 +1,35 @@
-#!/bin/sh
+#!/bin/bash
 # Makes build/wheel/*.whl of the package that is installed in a prefix, with all its libraries.
-set -eu
+# auditwheel would bundle them, but refuses whatever needs GCC 16's C++ library.
+set -euo pipefail
 prefix=${1:?Usage: wheel.sh PREFIX}
-work=build/wheel-work
-rm -rf "$work" build/wheel
-mkdir -p "$work"
-cp -r "$prefix/lib/python3.13/site-packages/mastic" "$work"
-
-# These are opened by name at run time, where auditwheel cannot see them; see base/bundle.h.
-bundle="$work/mastic/bundle"
+installed="$prefix/lib/python3.13/site-packages/mastic"
+package=build/wheel/mastic
+bundle="$package/bundle"
+rm -rf build/wheel
 mkdir -p "$bundle/mariadb"
-cp -L "$prefix/lib/libduckdb.so" "$prefix/ssl/cacert.pem" "$bundle"
-for plugin in caching_sha2_password sha256_password client_ed25519 mysql_clear_password; do
-  cp "$prefix/lib/mariadb/plugin/$plugin.so" "$bundle/mariadb"
+cp -r "$installed/." "$package"
+
+# These are opened by name at run time; see src/base/bundle.h.
+plugins=("$prefix"/lib/mariadb/plugin/{caching_sha2_password,sha256_password,client_ed25519,mysql_clear_password}.so)
+cp "${plugins[@]}" "$bundle/mariadb"
+cp "$prefix/lib/libduckdb.so" "$prefix/ssl/cacert.pem" "$bundle"
+
+# Other wheels, such as PyArrow's, have libraries of the same names, so ours get new ones. But a
+# process must have only one C++ runtime, and the newest serves all.
+renames=()
+while read -r name path; do
+  [[ $name == libstdc++* || $name == libgcc_s* ]] && own=$name || own="mastic-$name"
+  cp "$path" "$bundle/$own"
+  patchelf --set-soname "$own" "$bundle/$own"
+  renames+=(--replace-needed "$name" "$own")
+done < <(ldd "$installed"/_native.*.so "$prefix/lib/libduckdb.so" "${plugins[@]}" |
+  sed -n "s|^\s*\(\S*\) => \($prefix/.*\) (0x.*|\1 \2|p" | sort -u -k1,1)
+for library in "$package"/_native.*.so "$bundle"/*.so* "$bundle"/mariadb/*.so; do
+  patchelf "${renames[@]}" "$library"
+  patchelf --force-rpath --set-rpath "\$ORIGIN/$(realpath --relative-to "${library%/*}" "$bundle")" "$library"
 done
 
-hatchling build --target wheel --directory "$work"
-wheel tags --remove --python-tag cp313 --abi-tag cp313 --platform-tag "linux_$(uname -m)" "$work"/*.whl
-AUDITWHEEL_LD_LIBRARY_PATH="$prefix/lib:$prefix/lib/mariadb" \
-  auditwheel repair --wheel-dir build/wheel "$work"/*.whl
+hatchling build --target wheel --directory build/wheel
+wheel tags --remove --python-tag cp313 --abi-tag cp313 --platform-tag "linux_$(uname -m)" build/wheel/*.whl
+rm -r "$package"
