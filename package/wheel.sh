@@ -24,8 +24,11 @@ while read -r name path; do
   patchelf --set-soname "$own" "$bundle/$own"
   renames+=(--replace-needed "$name" "$own")
 done < <(ldd "$installed"/_native.*.so "$prefix/lib/libduckdb.so" "${plugins[@]}" |
-  sed -n "s|^\s*\(\S*\) => \($prefix/.*\) (0x.*|\1 \2|p" | sort -u -k1,1)
+  awk -v prefix="$prefix/" 'NF > 1 && index($(NF - 1), prefix) == 1 { print $1, $(NF - 1) }' | sort -u -k1,1)
 for library in "$package"/_native.*.so "$bundle"/*.so* "$bundle"/mariadb/*.so; do
+  for path in $(patchelf --print-needed "$library" | grep ^/); do
+    patchelf --replace-needed "$path" "$(patchelf --print-soname "$path")" "$library"
+  done
   patchelf "${renames[@]}" "$library"
   patchelf --force-rpath --set-rpath "\$ORIGIN/$(realpath --relative-to "${library%/*}" "$bundle")" "$library"
 done
