@@ -60,7 +60,7 @@ def partition_steps(console: Console, last_day: str) -> dict[str, float]:
 
 def console(options: Namespace) -> None:
     data = options.folder / "orders.json"
-    MIXED.write_json(data, int(5_200_000 * options.scale))
+    MIXED.write_json(data, MIXED.query(int(5_200_000 * options.scale)))
     partitions = grid(int(1000 * options.scale), 100)
     with closing(start_mastic(options, "home")) as server, chromium() as browser:
         Wire(server.url).register({"day": "string", "shop": "string"}, partitions)

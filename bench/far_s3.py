@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import subprocess
 import sys
 from argparse import Namespace
@@ -44,7 +43,7 @@ def _race(options: Namespace, client: object, bucket: str, rows: int, each: int)
             client.delete_object(Bucket=bucket, Key=key)
 
     def check(engine: str) -> None:
-        shutil.rmtree(case.target, ignore_errors=True)
+        case.remove_output()
         for key in written():
             (path := case.target.parent / key).parent.mkdir(parents=True, exist_ok=True)
             client.download_file(bucket, key, path)

@@ -25,12 +25,14 @@ class Case:
         shutil.rmtree(self.source, ignore_errors=True)
         self.source.mkdir()
         self.source /= f"data.{source}"
+        duckdb.sql(f"CREATE TABLE given AS {shape.query(rows)}")
         if source == "json":
-            shape.write_json(self.source, rows)
+            shape.write_json(self.source, "FROM given")
         else:
-            duckdb.sql(f"COPY ({shape.query(rows)}) TO '{self.source}'")
+            duckdb.sql(f"COPY given TO '{self.source}'")
         self.megabytes = round(self.source.stat().st_size / 1e6)
-        self._expected = self._digest(f"({shape.query(rows)})")
+        self._expected = self._digest("given")
+        duckdb.sql("DROP TABLE given")
         self.output_bytes: dict[str, int] = {}
 
     def command(self, engine: str, file_format: str, places: tuple[str, ...] = ()) -> Command:
@@ -44,9 +46,12 @@ class Case:
         script = JOBS / f"{engine}_files.py"
         return [sys.executable, script, source, target, file_format, schema]
 
+    def remove_output(self) -> None:
+        shutil.rmtree(self.target, ignore_errors=True)
+
     def reset(self) -> None:
-        for folder in (self.target, self.home):
-            shutil.rmtree(folder, ignore_errors=True)
+        self.remove_output()
+        shutil.rmtree(self.home, ignore_errors=True)
         run([BIN / "mastic", "--home", self.home, "database", "create", "bench"])
 
     def check(self, engine: str, file_format: str) -> None:

@@ -34,7 +34,7 @@ class Timing:
 
 
 def run(command: Command, timing: Timing | None = None, most_seconds: float = 0) -> None:
-    """Runs a command, and adds its time and memory to `timing`. Past a limit, the time is infinite."""
+    """Runs a command, and adds its time and memory to `timing`. A time-out counts as infinite."""
     with tempfile.TemporaryFile("w+") as log, tempfile.NamedTemporaryFile("r") as memory:
         limit = ["timeout", str(most_seconds)] if most_seconds else []
         # A child's peak would include this process's own, so a small program in between takes it.

@@ -91,10 +91,10 @@ class Shape:
         parts = (f'({sql})::{sql_type(t)} AS "{name}"' for name, (t, sql) in self.columns.items())
         return f"SELECT {', '.join(parts)} FROM range({rows}) AS numbers(i)"
 
-    def write_json(self, path: Path, rows: int) -> None:
+    def write_json(self, path: Path, query: str) -> None:
         line = "json_merge_patch('{}', to_json(t))" if self.missing_keys else "to_json(t)"
         plain = "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\x01'"
-        duckdb.sql(f"COPY (SELECT {line} FROM ({self.query(rows)}) t) TO '{path}' ({plain})")
+        duckdb.sql(f"COPY (SELECT {line} FROM ({query}) t) TO '{path}' ({plain})")
 
 
 _ID = {"id": ("int", "i")}

@@ -1,5 +1,6 @@
 """boto3 inside a script sees the same world as its frames."""
 
+import importlib
 from pathlib import Path
 
 from tests.support.marks import on_both_stores
@@ -102,3 +103,16 @@ def test_an_endpoint_that_the_user_gives_is_reached(world, server):
         world.run(script, env={"AWS_ENDPOINT_URL_STS": server.url, "KEY": PASSWORD}).stdout
         == "mastic\n"
     )
+
+
+def test_which_urls_are_amazons():
+    is_aws_url = importlib.import_module("mastic._native").is_aws_url
+    hosts = [
+        "s3.amazonaws.com",
+        "a@b@S3.AmazonAWS.com.cn.:443",
+        "x.api.aws",
+        "169.254.169.254",
+        "[fd00:ec2::254]",
+    ]
+    others = ["127.0.0.1", "minio/s3.amazonaws.com", "s3.amazonaws.com@minio", "laws", "x.aws.test"]
+    assert [host for host in hosts + others if is_aws_url(f"https://{host}/")] == hosts

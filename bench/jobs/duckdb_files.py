@@ -22,7 +22,10 @@ elif source.endswith(".parquet"):
     rows = f"read_parquet('{source}')"
 if source.startswith("s3:"):
     # conda-forge builds the extension itself, and so cannot sign it.
-    settings = {"extension_directory": f"{sys.prefix}/duckdb/extensions", "allow_unsigned_extensions": True}
+    settings = {
+        "extension_directory": f"{sys.prefix}/duckdb/extensions",
+        "allow_unsigned_extensions": True,
+    }
     duckdb.set_default_connection(duckdb.connect(config=settings))
     duckdb.sql("SET autoinstall_known_extensions = false; LOAD httpfs")
     endpoint = os.environ["AWS_ENDPOINT_URL"].removeprefix("http://")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from mastic import _native
 from mastic.errors import MasticError
 
 TYPE_CHECKING = False
@@ -14,13 +15,9 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-    from mastic import _native
-
 # No server can listen on port 0.
 NOWHERE = "http://127.0.0.1:0"
 IN_PROCESS = f"{NOWHERE}/mastic"
-AWS_DOMAINS = (".amazonaws.com", ".amazonaws.com.cn", ".amazonaws.eu", ".aws", ".aws.amazon.com")
-METADATA_HOSTS = ("169.254.", "fd00:ec2:")
 REFUSAL = (
     "Under --s3-root, a script's clients cannot reach AWS. Give the client a local endpoint "
     "(endpoint_url, or AWS_ENDPOINT_URL_<SERVICE>), or run without --s3-root."
@@ -57,9 +54,9 @@ def _keep_away_from_aws() -> None:
     An endpoint that the user names, and that is not Amazon's, stays reachable.
     """
     for name, value in list(os.environ.items()):
-        is_endpoint = name.startswith("AWS_ENDPOINT_URL")
-        keeps = not _is_aws(value) if is_endpoint else name in ("AWS_REGION", "AWS_DEFAULT_REGION")
-        if name.startswith("AWS_") and name != "AWS_CA_BUNDLE" and not keeps:
+        is_own_endpoint = name.startswith("AWS_ENDPOINT_URL") and not _native.is_aws_url(value)
+        is_harmless = name in ("AWS_REGION", "AWS_DEFAULT_REGION", "AWS_CA_BUNDLE")
+        if name.startswith("AWS_") and not is_own_endpoint and not is_harmless:
             del os.environ[name]
     os.environ.setdefault("AWS_ENDPOINT_URL", NOWHERE)
     os.environ.setdefault("AWS_DEFAULT_REGION", os.environ.get("AWS_REGION", "us-east-1"))
@@ -68,13 +65,6 @@ def _keep_away_from_aws() -> None:
         AWS_CONFIG_FILE=os.devnull,
         AWS_SHARED_CREDENTIALS_FILE=os.devnull,
     )
-
-
-def _is_aws(url: str) -> bool:
-    from urllib.parse import urlsplit
-
-    host = (urlsplit(url).hostname or "").rstrip(".")
-    return host.endswith(AWS_DOMAINS) or host.startswith(METADATA_HOSTS)
 
 
 def _change_clients(module: ModuleType) -> None:
@@ -101,7 +91,7 @@ def _change_sending(module: ModuleType) -> None:
     def guarded_send(session: object, request: Any) -> object:
         if request.url.startswith(IN_PROCESS):
             return _answer(request)
-        if _run.s3_root and (request.url.startswith(NOWHERE) or _is_aws(request.url)):
+        if _run.s3_root and (request.url.startswith(NOWHERE) or _native.is_aws_url(request.url)):
             raise MasticError(REFUSAL)
         return send(session, request)
 
@@ -127,7 +117,7 @@ def _change_arrow(module: ModuleType) -> None:
     class S3FileSystem(module.S3FileSystem):  # type: ignore[name-defined,misc]
         def __init__(self, **options: Any) -> None:
             endpoint = options.pop("endpoint_override", None) or os.environ["AWS_ENDPOINT_URL_S3"]
-            if _is_aws(endpoint if "://" in endpoint else f"//{endpoint}"):
+            if _native.is_aws_url(endpoint if "://" in endpoint else f"//{endpoint}"):
                 raise MasticError(REFUSAL)
             super().__init__(**options, endpoint_override=endpoint)
 

@@ -6,6 +6,7 @@
 #include "bindings/handles.h"
 #include "cli/cli.h"
 #include "jobs/worker.h"
+#include "storage/aws_settings.h"
 
 namespace mastic {
 namespace {
@@ -52,6 +53,7 @@ NB_MODULE(_native, module) {
   mastic::BindCluster(module);
   module.attr("version") = MASTIC_VERSION;
   module.def("main", &mastic::RunCommandLine);
+  module.def("is_aws_url", &mastic::IsAwsUrl);
   module.def("stop_on_signals", &mastic::StopOnSignals);
   module.def("resolve_options",
              [](const std::vector<std::string>& words, const std::vector<std::string>& names) {

@@ -205,9 +205,7 @@ UpdateResult ApplyUpdate(Catalog& catalog, const TableUpdate& update) {
     try {
       table = StoreTable(catalog, update, result);
     } catch (const Error& error) {
-      const bool raced =
-          error.kind() == ErrorKind::kConflict || error.kind() == ErrorKind::kAlreadyExists;
-      if (!raced || attempt == 100) throw;
+      if (!LostRace(error) || attempt == 100) throw;
     }
   }
   std::vector<std::pair<std::vector<std::string>, std::string>> partitions;
@@ -217,6 +215,10 @@ UpdateResult ApplyUpdate(Catalog& catalog, const TableUpdate& update) {
   result.partitions_added = catalog.AddPartitions(table, partitions);
   catalog.DropPartitions(table, update.dropped_partitions);
   return result;
+}
+
+bool LostRace(const Error& error) {
+  return error.kind() == ErrorKind::kConflict || error.kind() == ErrorKind::kAlreadyExists;
 }
 
 }  // namespace mastic

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "catalog/catalog.h"
 #include "catalog/schema_fit.h"
 
@@ -49,5 +50,8 @@ struct UpdateResult {
 /// Creates or alters the table, then adds its partitions. May be repeated, and may race with
 /// others.
 UpdateResult ApplyUpdate(Catalog& catalog, const TableUpdate& update);
+
+/// Whether PutTable() failed because another writer had just created or changed the table.
+bool LostRace(const Error& error);
 
 }  // namespace mastic

@@ -41,7 +41,7 @@ void Crawl(Home& home, Storage& storage, Catalog& catalog, const Resources& reso
   };
   std::vector<std::string> faults;
   for (CrawlTarget target : spec.targets) {
-    Findings findings;
+    CrawlFindings findings;
     if (!target.table.empty()) {
       const Json table = catalog.GetTable(target.database, target.table);
       if (IsInDatabase(table) || IsLakeFormat(ClassificationOf(table)))

@@ -49,7 +49,7 @@ FoundTable Describe(const std::vector<std::string>& parts, const Field& schema,
 
 }  // namespace
 
-void FindDatabaseTables(Catalog& catalog, const CrawlTarget& target, Findings& findings) {
+void FindDatabaseTables(Catalog& catalog, const CrawlTarget& target, CrawlFindings& findings) {
   const std::string name = SplitText(target.path, '/')[0];
   if (name.empty() || name.find('%') != std::string::npos)
     throw BadInput("The path {} must start with the name of a database", Excerpt(target.path));

@@ -202,7 +202,7 @@ std::string UniqueColumnName(const std::string& name, std::set<std::string>& tak
 }
 
 FoundTable DescribeFiles(const std::string& location, const Files& files, const CrawlSpec& spec,
-                         const CrawlTarget& target, Findings& findings) {
+                         const CrawlTarget& target, CrawlFindings& findings) {
   Facts facts;
   std::unordered_set<const FileFacts*> seen = {nullptr};
   for (const SurveyedFile* file : files) {

@@ -23,7 +23,7 @@ struct FoundTable {
   bool is_unnamed = false;
 };
 
-struct Findings {
+struct CrawlFindings {
   std::vector<FoundTable> tables;
   /// For people.
   std::vector<std::string> notes;
@@ -34,13 +34,13 @@ struct Findings {
 /// Decides which folders are tables, and which their partitions. A folder among `table_folders`
 /// does not become a partition of the one above it.
 void FindFileTables(Survey& survey, const CrawlSpec& spec, const CrawlTarget& target,
-                    const std::set<std::string>& table_folders, Findings& findings);
+                    const std::set<std::string>& table_folders, CrawlFindings& findings);
 
 /// Describes `files`, which are all that lies at `location` and are of one format.
 FoundTable DescribeFiles(const std::string& location, const std::vector<const SurveyedFile*>& files,
-                         const CrawlSpec& spec, const CrawlTarget& target, Findings& findings);
+                         const CrawlSpec& spec, const CrawlTarget& target, CrawlFindings& findings);
 
-void FindDatabaseTables(Catalog& catalog, const CrawlTarget& target, Findings& findings);
+void FindDatabaseTables(Catalog& catalog, const CrawlTarget& target, CrawlFindings& findings);
 
 /// Whether a table of the catalog is among those that a target with a connection names.
 bool IsInDatabaseTarget(const Json& table, const CrawlTarget& target);

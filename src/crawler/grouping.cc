@@ -94,7 +94,7 @@ struct Entry {
 class Grouping {
  public:
   Grouping(const CrawlSpec& spec, const CrawlTarget& target,
-           const std::set<std::string>& table_folders, Findings& findings)
+           const std::set<std::string>& table_folders, CrawlFindings& findings)
       : spec_(spec), target_(target), table_folders_(table_folders), findings_(findings) {}
 
   /// `files` are sorted, and all lie at or below `uri`.
@@ -227,14 +227,14 @@ class Grouping {
   const CrawlSpec& spec_;
   const CrawlTarget& target_;
   const std::set<std::string>& table_folders_;
-  Findings& findings_;
+  CrawlFindings& findings_;
   std::map<const FileFacts*, Shape> shapes_;
 };
 
 }  // namespace
 
 void FindFileTables(Survey& survey, const CrawlSpec& spec, const CrawlTarget& target,
-                    const std::set<std::string>& table_folders, Findings& findings) {
+                    const std::set<std::string>& table_folders, CrawlFindings& findings) {
   if (survey.files.empty()) return;
   SettleHeaders(survey.facts);
   Grouping grouping(spec, target, table_folders, findings);

@@ -6,6 +6,7 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "catalog/table_format.h"
+#include "catalog/table_update.h"
 #include "eval/partition_filter.h"
 #include "state/request.h"
 #include "storage/uri.h"
@@ -172,10 +173,7 @@ void Registrar::Register(const FoundTable& found, std::string name, bool may_rem
       if (next != old) catalog_.PutTable(database_, next);
       table = std::move(next);
     } catch (const Error& error) {
-      // A job or another crawl has just changed it.
-      const bool raced =
-          error.kind() == ErrorKind::kConflict || error.kind() == ErrorKind::kAlreadyExists;
-      if (!raced || attempt == 10) throw;
+      if (!LostRace(error) || attempt == 10) throw;
       old = catalog_.GetTable(database_, name);
       if (PlaceOf(old) != PlaceOf(found.document)) throw;
     }

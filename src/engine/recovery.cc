@@ -44,6 +44,11 @@ void RecoverDeadRuns(Session& session) {
   }
 }
 
+void RecoverDeadRunsInTurn(Session& session) {
+  if (const auto turn = session.workspace.home.TryLock(session.job->ledger.scope().lock_name()))
+    RecoverDeadRuns(session);
+}
+
 void ResolveSlot(Session& session, SlotId slot, Sink& sink) {
   for (const JournalEntry& entry : session.job->journal.Entries()) {
     if (entry.slot != slot) continue;

@@ -10,6 +10,8 @@ namespace mastic {
 /// Completes the publishing of files that dead runs of the job began, and removes what they only
 /// staged. Database writes wait for ResolveSlot(), as only the script knows how to log in.
 void RecoverDeadRuns(Session& session);
+/// The same for a run that others may start beside: one of them does it.
+void RecoverDeadRunsInTurn(Session& session);
 
 /// Settles any earlier write in this slot whose outcome is open.
 void ResolveSlot(Session& session, SlotId slot, Sink& sink);

@@ -1,13 +1,12 @@
 #include "engine/session.h"
 
-#include <re2/re2.h>
-
 #include <filesystem>
 
 #include "base/process.h"
 #include "base/text.h"
 #include "engine/cluster.h"
 #include "engine/files/purges.h"
+#include "storage/aws_settings.h"
 
 namespace mastic {
 namespace {
@@ -31,9 +30,7 @@ Fence FenceOf(const Settings& settings) {
 std::unique_ptr<Catalog> CatalogOf(const Settings& settings, Home& home) {
   if (settings.catalog.empty()) return MakeEmbeddedCatalog(home);
   const bool stays_off_aws = !settings.s3_root.empty();
-  if (stays_off_aws &&
-      (settings.catalog == "aws" ||
-       RE2::PartialMatch(settings.catalog, R"((?i)\.(amazonaws\.[a-z.]+|aws\.?)(:|/|$))"))) {
+  if (stays_off_aws && (settings.catalog == "aws" || IsAwsUrl(settings.catalog))) {
     throw BadInput("Under --s3-root nothing reaches AWS, so the catalog cannot be Amazon's")
         .Hint("Leave out one of --s3-root and --catalog.");
   }

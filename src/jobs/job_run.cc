@@ -151,9 +151,7 @@ void JobRun::AddSecret(const std::string& secret) {
 
 void JobRun::Recover() {
   if (!shares_job()) return RecoverDeadRuns(session_);
-  // Of runs that start together, one completes what is left.
-  if (const auto turn = workspace_.home.TryLock(session_.job->ledger.scope().lock_name()))
-    RecoverDeadRuns(session_);
+  RecoverDeadRunsInTurn(session_);
 }
 
 void JobRun::Init(const std::string& job_name, const std::vector<std::string>& script_arguments) {

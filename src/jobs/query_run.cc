@@ -9,9 +9,7 @@ QueryRun::QueryRun(Workspace& workspace, const std::string& database)
     : session_(workspace, {"query_" + RandomHex(32), NowMicros()}, "(queries)"),
       run_lock_(workspace.home.TryLock(RunLockName(session_.run.id))),
       context_(session_, Dialect::kAthena) {
-  // Of queries that start together, one completes what is left.
-  if (const auto recovering = workspace.home.TryLock(session_.job->ledger.scope().lock_name()))
-    RecoverDeadRuns(session_);
+  RecoverDeadRunsInTurn(session_);
   // The statement may be the one that creates it.
   if (!database.empty()) context_.UseDatabase(database, /*must_exist=*/false);
 }

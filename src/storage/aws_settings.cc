@@ -3,6 +3,7 @@
 #include <aws/core/Aws.h>
 #include <aws/core/client/ClientConfiguration.h>
 #include <aws/core/config/ConfigAndCredentialsCacheManager.h>
+#include <re2/re2.h>
 
 #include <mutex>
 
@@ -35,6 +36,12 @@ void ApplyAwsSettings(size_t connections, Aws::Client::ClientConfiguration& conf
   config.maxConnections = static_cast<unsigned>(connections);
   config.connectTimeoutMs = 5'000;
   config.requestTimeoutMs = 60'000;
+}
+
+bool IsAwsUrl(const std::string& url) {
+  static const RE2 kPattern(R"((?i)^[^/]*//([^/?#]*@)?(169\.254\.|\[fd00:ec2:|)"
+                            R"([^/:?#]*\.(amazonaws\.[a-z.]+|aws|aws\.amazon\.com)\.*([:/?#]|$)))");
+  return RE2::PartialMatch(url, kPattern);
 }
 
 int64_t AwsAttempts() {

@@ -21,4 +21,7 @@ void ApplyAwsSettings(size_t connections, Aws::Client::ClientConfiguration& conf
 /// How often to try one request.
 int64_t AwsAttempts();
 
+/// Whether the URL's host is one of Amazon's, or the metadata service.
+bool IsAwsUrl(const std::string& url);
+
 }  // namespace mastic

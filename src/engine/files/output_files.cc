@@ -2,25 +2,13 @@
 
 #include <algorithm>
 
-#include "base/parallel.h"
-#include "base/stop.h"
-
 namespace mastic {
-
-struct OutputFiles::OpenFile {
-  const Destination& destination;
-  int number = 0;
-  std::unique_ptr<StagedFile> staged;
-  std::unique_ptr<FileWriter> writer;
-  int64_t turns_given = 0;
-  int64_t turns_taken = 0;
-};
 
 struct OutputFiles::Stream {
   Destination destination;
   std::vector<Piece> held;
   size_t held_bytes = 0;
-  std::shared_ptr<OpenFile> file;
+  std::shared_ptr<BlockQueue::File> file;
   size_t file_bytes = 0;
   int file_count = 0;
   /// Its index in the current DealLooseRows(), or -1.
@@ -30,7 +18,7 @@ struct OutputFiles::Stream {
 };
 
 OutputFiles::OutputFiles(const FileEncoder& encoder, Limits limits, StageFile stage_file)
-    : encoder_(encoder), limits_(limits), stage_file_(std::move(stage_file)) {}
+    : encoder_(encoder), limits_(limits), stage_file_(std::move(stage_file)), blocks_(encoder) {}
 
 OutputFiles::~OutputFiles() = default;
 
@@ -106,66 +94,22 @@ void OutputFiles::RelieveMemory() {
 }
 
 void OutputFiles::Flush(Stream& stream, bool closes) {
-  if (!stream.file)
-    stream.file = std::make_shared<OpenFile>(stream.destination, stream.file_count++);
+  if (!stream.file) {
+    stream.file = std::make_shared<BlockQueue::File>(std::bind_front(
+        std::cref(stage_file_), std::cref(stream.destination), stream.file_count++));
+  }
   const size_t bytes = std::exchange(stream.held_bytes, 0);
   held_bytes_ -= bytes;
   stream.file_bytes += bytes;
   closes |= stream.file_bytes >= limits_.file_bytes;
-  Job job{stream.file, stream.file->turns_given++, std::exchange(stream.held, {}), bytes, closes};
+  blocks_.Add({stream.file, std::exchange(stream.held, {}), bytes, closes});
   if (closes) {
     stream.file.reset();
     stream.file_bytes = 0;
   }
-  const std::scoped_lock lock(mutex_);
-  jobs_.push_back(std::move(job));
-  job_bytes_ += bytes;
 }
 
-void OutputFiles::Work(bool is_helped) {
-  std::unique_lock lock(mutex_);
-  while (!jobs_.empty() && !failed_ && (!is_helped || job_bytes_ > limits_.held_bytes / 3)) {
-    Job job = std::move(jobs_.front());
-    jobs_.pop_front();
-    job_bytes_ -= job.bytes;
-    lock.unlock();
-    try {
-      Run(std::move(job));
-    } catch (...) {
-      lock.lock();
-      failed_ = true;
-      turn_taken_.notify_all();
-      throw;
-    }
-    lock.lock();
-  }
-}
-
-void OutputFiles::Run(Job job) {
-  CheckStop();
-  OpenFile& file = *job.file;
-  const std::unique_ptr<Block> block =
-      job.pieces.empty() ? nullptr : encoder_.Encode(std::move(job.pieces));
-  // Jobs start in order, so the one before is already under way.
-  std::unique_lock lock(mutex_);
-  turn_taken_.wait(lock, [&] { return failed_ || file.turns_taken == job.turn; });
-  if (failed_) return;
-  lock.unlock();
-  if (!file.staged) {
-    file.staged = stage_file_(file.destination, file.number);
-    file.writer = encoder_.Open(*file.staged);
-  }
-  if (block) file.writer->Append(*block);
-  std::optional<StagedReceipt> receipt;
-  if (job.closes) {
-    file.writer->Finish();
-    receipt = file.staged->Close();
-  }
-  lock.lock();
-  if (receipt) receipts_.push_back(std::move(*receipt));
-  ++file.turns_taken;
-  turn_taken_.notify_all();
-}
+void OutputFiles::Work(bool is_helped) { blocks_.Work(is_helped ? limits_.held_bytes / 3 : 0); }
 
 void OutputFiles::EnsureFile() {
   if (streams_.empty()) Flush(StreamFor({}), true);
@@ -176,10 +120,7 @@ std::vector<StagedReceipt> OutputFiles::Close(size_t threads) {
   for (const auto& [destination, stream] : streams_) {
     if (stream->file || !stream->held.empty()) Flush(*stream, true);
   }
-  ParallelFor(std::min(threads, jobs_.size()), threads,
-              [this](size_t /*thread*/) { Work(/*is_helped=*/false); });
-  std::ranges::sort(receipts_, {}, &StagedReceipt::uri);
-  return receipts_;
+  return blocks_.Finish(threads);
 }
 
 std::vector<std::vector<std::string>> OutputFiles::Partitions() const {

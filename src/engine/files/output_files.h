@@ -1,22 +1,20 @@
 #pragma once
 
-#include <condition_variable>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
 
+#include "engine/files/block_queue.h"
 #include "engine/files/partitioner.h"
 #include "formats/writer.h"
 
 namespace mastic {
 
 /// The staged files of one write. Each destination gets one file, however many threads there are.
-/// Its rows are held back until they make a good block or memory runs short; any thread then
-/// encodes the block, and appends it when its turn comes.
+/// Its rows are held back until they make a good block or memory runs short.
 class OutputFiles {
  public:
   struct Limits {
@@ -66,20 +64,10 @@ class OutputFiles {
   std::vector<std::vector<std::string>> Partitions() const;
 
  private:
-  struct OpenFile;
-  struct Job {
-    std::shared_ptr<OpenFile> file;
-    int64_t turn = 0;
-    std::vector<Piece> pieces;
-    size_t bytes = 0;
-    bool closes = false;
-  };
-
   void Hold(Stream& stream, size_t bytes);
   void DealLooseRows();
   void Flush(Stream& stream, bool closes);
   void RelieveMemory();
-  void Run(Job job);
 
   const FileEncoder& encoder_;
   Limits limits_;
@@ -90,12 +78,8 @@ class OutputFiles {
   std::vector<Stream*> loose_streams_;
 
   std::mutex mutex_;
-  std::condition_variable turn_taken_;
   std::map<Destination, std::unique_ptr<Stream>> streams_;
-  std::deque<Job> jobs_;
-  size_t job_bytes_ = 0;
-  std::vector<StagedReceipt> receipts_;
-  bool failed_ = false;
+  BlockQueue blocks_;
 };
 
 }  // namespace mastic
