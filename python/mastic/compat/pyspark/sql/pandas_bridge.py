@@ -28,7 +28,9 @@ _NUMPY_TYPES = {
 
 def _series(kind: str, column: Any) -> Any:
     if isinstance(column, list):
-        return pandas.Series(numpy.fromiter(column, object, len(column)), dtype=object, copy=False)
+        # From version 3 on, pandas has its own type for text.
+        dtype = None if kind == "string" else object
+        return pandas.Series(numpy.fromiter(column, object, len(column)), dtype=dtype, copy=False)
     values, flags = column
     series = pandas.Series(numpy.frombuffer(values, _NUMPY_TYPES[kind]), copy=False)
     if flags is not None:
