@@ -26,6 +26,9 @@ export AWS_ENDPOINT_URL := http://127.0.0.1:0
 # Without this, ccache keeps nothing that uses a precompiled header.
 export CCACHE_SLOPPINESS := pch_defines,time_macros
 
+# How many files are compiled as one. More are quicker from nothing, and slower after an edit.
+BATCH ?= 10
+
 CXX_FILES = $(shell find src tests -name '*.cc' -o -name '*.h')
 
 .PHONY: build demo wheel conda-package test lint format bench spark-answers spark-fuzz spark-examples fuzz asan ubsan tsan soak clean
@@ -42,7 +45,7 @@ endef
 define configure
 	cmake -S . -B $(1) -G Ninja --log-level=WARNING -Wno-author $(2) \
 		-DCMAKE_PREFIX_PATH="$(ENV)" -DCMAKE_INSTALL_PREFIX="$(ENV)" -DPython_EXECUTABLE="$(ENV)/bin/python" \
-		-DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+		-DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_UNITY_BUILD_BATCH_SIZE=$(BATCH)
 endef
 GCC := -DCMAKE_C_COMPILER="$(ENV)/bin/gcc" -DCMAKE_CXX_COMPILER="$(ENV)/bin/g++"
 RELEASE := -DCMAKE_BUILD_TYPE=Release $(GCC)

@@ -11,7 +11,7 @@ def build_wheel(
 ) -> str:
     # pip's isolation would hide the packages of the Python that the build installs.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    subprocess.run(["make", "wheel"], env=environment, check=True)
+    subprocess.run(["make", "wheel", "BATCH=40"], env=environment, check=True)
     [wheel] = Path("build/wheel").glob("*.whl")
     shutil.copy(wheel, wheel_directory)
     return wheel.name

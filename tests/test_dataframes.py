@@ -221,7 +221,7 @@ def test_pandas_both_ways(glue):
         "date",
     ]
     assert rows.selectExpr("hour(t)").first()[0] == 3
-    pd.testing.assert_frame_equal(rows.toPandas(), frame)
+    pd.testing.assert_frame_equal(rows.toPandas(), frame.astype({"t": "datetime64[ns]"}))
     nulls = glue.sql("SELECT * FROM VALUES (1, true), (NULL, NULL) t(i, b)").toPandas()
     assert (
         nulls.i.dtype == "float64"

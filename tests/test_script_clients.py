@@ -16,7 +16,7 @@ def test_the_catalog_and_the_files_are_the_same(world, lake):
         catalog, athena, s3 = (boto3.client(name) for name in ("glue", "athena", "s3"))
         bucket = LAKE.split("/")[2]
         def keys(prefix):
-            return [item["Key"] for item in s3.list_objects_v2(Bucket=bucket, Prefix=prefix).get("Contents", [])]
+            return sorted(item["Key"] for item in s3.list_objects_v2(Bucket=bucket, Prefix=prefix).get("Contents", []))
         assert keys("out/") == []
         s3.put_object(Bucket=bucket, Key="in/b c+é.json", Body=b'{"id": 3, "day": "y"}')
         catalog.create_database(DatabaseInput={"Name": "db"})

@@ -19,20 +19,20 @@ Json ReportedRun(const RunRecord& run) {
   return json;
 }
 
-RunRecord LoadRun(ApiCall& call) {
+RunRecord LoadAnyRun(ApiCall& call) {
   const std::optional<RunRecord> run = call.runs().Find(call.Name("RunId"));
   if (!run || run->kind != "job") throw NotFound("There is no run {}", call.Name("RunId"));
   return *run;
 }
 
-Json GetRunReport(ApiCall& call) { return {{"Run", ReportedRun(LoadRun(call))}}; }
+Json GetRunReport(ApiCall& call) { return {{"Run", ReportedRun(LoadAnyRun(call))}}; }
 
 Json ListRunReports(ApiCall& call) {
   return RunsPage(call, "job", call.request.value("JobName", ""), 200, "Runs", ReportedRun);
 }
 
 Json ListBadRecords(ApiCall& call) {
-  const RunRecord run = LoadRun(call);
+  const RunRecord run = LoadAnyRun(call);
   call.Commit();
   const std::string path = BadRecordPath(call.workspace.home, run.stamp.id);
   Json reply = {{"Records", Json::array()}};

@@ -123,4 +123,6 @@ std::string Environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+std::string InBackticks(std::string_view name) { return "`" + ReplaceAll(name, "`", "``") + "`"; }
+
 }  // namespace mastic

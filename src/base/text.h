@@ -38,4 +38,7 @@ std::string RandomHex(size_t digits);
 /// The variable's value, or "" if it is unset.
 std::string Environment(const char* name);
 
+/// A name as Spark and Glue quote it.
+std::string InBackticks(std::string_view name);
+
 }  // namespace mastic

@@ -213,7 +213,7 @@ bool KeepsValues(const Column& from, const Field& to, const SqlSettings& setting
          (from.kind == Kind::kString && to.kind == Kind::kBinary);
 }
 
-void Widen(const Column& from, Column& to) {
+void WidenColumn(const Column& from, Column& to) {
   WithNumberType(from.kind, [&]<typename From>(From /*zero*/) {
     WithNumberType(to.kind, [&]<typename To>(To /*zero*/) {
       std::ranges::transform(from.values.Span<From>(), to.values.Extend<To>(from.length),
@@ -237,7 +237,7 @@ Column CastPlain(const Column& from, const Field& to, CastMode mode, Dialect dia
   const auto is_machine_number = [](Kind kind) { return IsInteger(kind) || IsFloating(kind); };
   if (is_machine_number(from.kind) && is_machine_number(to.kind) &&
       (from.kind < to.kind || IsFloating(to.kind))) {
-    Widen(from, cast);
+    WidenColumn(from, cast);
     return cast;
   }
   cast.values.Reserve(from.length * ValueWidth(to.kind));

@@ -99,7 +99,7 @@ std::string SqlTypeName(const Field& type) {
                        std::ranges::all_of(child.name, [](char c) {
                          return IsLetter(c) || IsDigit(c) || c == '_';
                        });
-    const std::string name = plain ? child.name : "`" + ReplaceAll(child.name, "`", "``") + "`";
+    const std::string name = plain ? child.name : InBackticks(child.name);
     parts.push_back((IsList(type.kind) ? "" : name + ": ") + SqlTypeName(child));
   }
   return fmt::format("{}<{}>", Upper(KindName(type.kind)), Join(parts));

@@ -137,7 +137,7 @@ void WatchOwnWork(Workspace& workspace, const RunRecord& run) {
 }
 
 /// One that was generated is kept beside the run's log, whose tracebacks refer to it.
-std::string ScriptOf(const Home& home, const std::string& run_id, const Json& request) {
+std::string ScriptFileOf(const Home& home, const std::string& run_id, const Json& request) {
   if (request.contains("Script")) return request["Script"];
   std::string path = std::filesystem::path(LogPath(home, run_id)).replace_extension("py");
   File(path, O_WRONLY | O_CREAT | O_TRUNC, 0600).Write(request.at("ScriptText").get<std::string>());
@@ -180,7 +180,8 @@ std::shared_ptr<JobRun> OpenWatchedRun(const Settings& settings, const std::stri
   const RunRecord run = Load(home, run_id);
   const Json request = Json::parse(run.request);
   try {
-    return std::make_shared<JobRun>(settings, ScriptOf(home, run_id, request), request.at("Words"),
+    return std::make_shared<JobRun>(settings, ScriptFileOf(home, run_id, request),
+                                    request.at("Words"),
                                     WatchedRun{run.stamp, request.at("MostAtOnce") > 1});
   } catch (const Error& error) {
     Change(home, run_id, [&](Runs& runs, RunRecord& stored) {

@@ -61,7 +61,7 @@ struct Side {
     for (Names& parts : KeyFields(path)) {
       parts[0] = std::to_string(FindIgnoringCase(schema, parts[0]));
       std::string& value = values.emplace_back(alias);
-      for (const std::string& part : parts) value += ".`" + ReplaceAll(part, "`", "``") + "`";
+      for (const std::string& part : parts) value += "." + InBackticks(part);
     }
     return values.empty() ? "NULL" : "coalesce(" + Join(values) + ")";
   }

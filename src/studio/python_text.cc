@@ -46,8 +46,7 @@ std::string FieldPath(const Json& names) {
   std::vector<std::string> parts = names;
   if (parts.empty() || std::ranges::count(parts, "") > 0) throw BadInput("Choose a column");
   for (std::string& part : parts) {
-    if (part.find_first_of(".`[*") != std::string::npos)
-      part = "`" + ReplaceAll(part, "`", "``") + "`";
+    if (part.find_first_of(".`[*") != std::string::npos) part = InBackticks(part);
   }
   return Join(parts, ".");
 }

@@ -220,7 +220,7 @@ TermPtr Zip(Call& call) {
   });
 }
 
-std::vector<int64_t> Count(int64_t first, int64_t last, int64_t step) {
+std::vector<int64_t> CountUp(int64_t first, int64_t last, int64_t step) {
   if ((step == 0 && first != last) || (step > 0 && first > last) || (step < 0 && first < last))
     throw BadInput("A sequence cannot go from {} to {} by {}", first, last, step);
   const Int128 count = step == 0 ? 1 : (Int128{last} - first) / step + 1;
@@ -331,8 +331,9 @@ Functions ArrayFunctions() {
       Defined(kBoth, "array_join", "col:array, ^delimiter:string, ^null_replacement:string",
               "if($3 IS NULL, NULL, array_join(transform($1, x -> coalesce(CAST(x AS STRING), "
               "$3)), $2))"),
-      Computed(kInternal, "_count", "first, last, step",
-               [](int64_t first, int64_t last, int64_t step) { return Count(first, last, step); }),
+      Computed(
+          kInternal, "_count", "first, last, step",
+          [](int64_t first, int64_t last, int64_t step) { return CountUp(first, last, step); }),
       Built(kBoth, "sequence", "start, stop, step?", Sequence),
       Defined(kSpark, "array_repeat", "col, count:int",
               "transform(slice(_count(0, if($2 < 0, 0, $2), 1), 2, 2147483647), x -> $1)"),

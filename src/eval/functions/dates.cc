@@ -17,7 +17,7 @@ int64_t InRange(std::optional<int64_t> micros) {
   return *micros;
 }
 
-int64_t Sum(int64_t micros, Int128 more) {
+int64_t AddedMicros(int64_t micros, Int128 more) {
   const Int128 sum = micros + more;
   return InRange(sum == static_cast<int64_t>(sum) ? std::optional<int64_t>(sum) : std::nullopt);
 }
@@ -194,10 +194,13 @@ Functions DateFunctions() {
               });
             }),
       Computed(kInternal, "_add_duration", "time, length",
-               [](Local time, Duration length) { return Local{Sum(time.micros, length.micros)}; }),
-      Computed(
-          kInternal, "_add_to_instant", "time, length",
-          [](Instant time, Duration length) { return Instant{Sum(time.micros, length.micros)}; }),
+               [](Local time, Duration length) {
+                 return Local{AddedMicros(time.micros, length.micros)};
+               }),
+      Computed(kInternal, "_add_to_instant", "time, length",
+               [](Instant time, Duration length) {
+                 return Instant{AddedMicros(time.micros, length.micros)};
+               }),
       Computed(
           kInternal, "_whole_days", "length",
           [](Duration length) { return Duration{length.micros - length.micros % kMicrosPerDay}; }),

@@ -16,7 +16,7 @@ TermPtr Generate(const TermPtr& rows, bool outer) {
                    .name = outer ? "outer" : ""});
 }
 
-Function Generator(const char* names, const char* parameters, const char* sql) {
+Function RowGenerator(const char* names, const char* parameters, const char* sql) {
   return Built(kSpark, names, parameters, [sql](Call& call) {
     const TermPtr rows = call.Expand(sql);
     if (rows->type.children[0].kind != Kind::kStruct) call.Mismatch();
@@ -85,14 +85,15 @@ TermPtr Unnest(Call& call) {
 
 Functions GeneratorFunctions() {
   return {
-      Generator("explode explode_outer", "col:array", "transform($1, x -> named_struct('col', x))"),
-      Generator("explode explode_outer", "col:map", "map_entries($1)"),
-      Generator("posexplode posexplode_outer", "col:array",
-                "transform($1, (x, i) -> named_struct('pos', i, 'col', x))"),
-      Generator("posexplode posexplode_outer", "col:map",
-                "transform(map_entries($1), (e, i) -> named_struct('pos', i, 'key', e.key, "
-                "'value', e.value))"),
-      Generator("inline inline_outer", "col:array", "$1"),
+      RowGenerator("explode explode_outer", "col:array",
+                   "transform($1, x -> named_struct('col', x))"),
+      RowGenerator("explode explode_outer", "col:map", "map_entries($1)"),
+      RowGenerator("posexplode posexplode_outer", "col:array",
+                   "transform($1, (x, i) -> named_struct('pos', i, 'col', x))"),
+      RowGenerator("posexplode posexplode_outer", "col:map",
+                   "transform(map_entries($1), (e, i) -> named_struct('pos', i, 'key', e.key, "
+                   "'value', e.value))"),
+      RowGenerator("inline inline_outer", "col:array", "$1"),
       Built(kSpark, "stack", "rows:int, col, *cols", Stack),
       Built(kSpark, "json_tuple", "col:string, ^field:string, *^fields:string", JsonTuple),
       Built(kAthena, "unnest unnest_with_ordinality", "list, *lists", Unnest),

@@ -57,7 +57,7 @@ auto ReadJson(Text text, Read read) -> decltype(read(std::declval<JsonCursor&>()
 
 using MaybeText = std::optional<std::string>;
 
-MaybeText Extract(Text text, std::span<const JsonPathStep> steps, bool reprints) {
+MaybeText ExtractJson(Text text, std::span<const JsonPathStep> steps, bool reprints) {
   return ReadJson(text, [&](JsonCursor& json) -> MaybeText {
     std::vector<std::string> found;
     Collect(json, steps, reprints, found);
@@ -72,9 +72,9 @@ MaybeText Unquoted(MaybeText json_text) {
   return ReadJson(*json_text, [](JsonCursor& json) { return MaybeText(json.String()); });
 }
 
-MaybeText ExtractInAthena(Text text, const JsonPath& path) {
+MaybeText ExtractJsonInAthena(Text text, const JsonPath& path) {
   if (!path.is_valid) throw BadInput("{} is not a JSON path that is supported", Excerpt(path.text));
-  return Extract(text, path.steps, false);
+  return ExtractJson(text, path.steps, false);
 }
 
 /// The keys or the values of the object or array that the text is, if it starts with `open`.
@@ -98,7 +98,7 @@ Functions JsonPathFunctions() {
       Computed(kSpark, "get_json_object", "col, ^path",
                [](Text text, const JsonPath& path) -> MaybeText {
                  if (!path.is_valid) return std::nullopt;
-                 MaybeText found = Extract(text, path.steps, true);
+                 MaybeText found = ExtractJson(text, path.steps, true);
                  const bool has_wildcard =
                      std::ranges::count(path.steps, JsonPathStep::kEvery, &JsonPathStep::index) > 0;
                  return has_wildcard ? found : Unquoted(std::move(found));
@@ -106,17 +106,18 @@ Functions JsonPathFunctions() {
       Computed(kInternal, "_json_field", "text, key",
                [](Text text, Text key) {
                  const std::array steps = {JsonPathStep{JsonPathStep::kKey, std::string(key)}};
-                 return Unquoted(Extract(text, steps, true));
+                 return Unquoted(ExtractJson(text, steps, true));
                }),
       Built(kAthena, "json_extract", "json:string, path:string",
             [](Call& call) {
               return PerRow(
-                  call, [](Text text, const JsonPath& path) { return ExtractInAthena(text, path); },
+                  call,
+                  [](Text text, const JsonPath& path) { return ExtractJsonInAthena(text, path); },
                   JsonType());
             }),
       Computed(kAthena, "json_extract_scalar", "json, path",
                [](Text text, const JsonPath& path) -> MaybeText {
-                 MaybeText found = ExtractInAthena(text, path);
+                 MaybeText found = ExtractJsonInAthena(text, path);
                  return !found || *found == "null" || (*found)[0] == '{' || (*found)[0] == '['
                             ? std::nullopt
                             : Unquoted(std::move(found));

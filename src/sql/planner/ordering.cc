@@ -15,7 +15,7 @@ struct Keyed {
 
 Keyed Settle(const PlanPtr& plan, bool wants_keys);
 
-SortKeys KeysOf(const Terms& columns) {
+SortKeys KeysOfColumns(const Terms& columns) {
   SortKeys keys;
   for (const TermPtr& column : columns) keys.push_back({Comparable(column)});
   return keys;
@@ -87,7 +87,7 @@ PlanPtr Sunk(const PlanPtr& input, Plan& step) {
     case Plan::kNumber: return {Numbered(input, step.index), {{IndexColumn(step.index)}}};
     case Plan::kLimit: step.order = input.keys; return {Sunk(input.plan, step), input.keys};
     case Plan::kAggregate:
-      step.order = std::exchange(input.keys, KeysOf(step.keys));
+      step.order = std::exchange(input.keys, KeysOfColumns(step.keys));
       if (wants_keys && !step.grouping_sets.empty()) {
         for (const TermPtr& key : step.keys) {
           const TermPtr left_out = MakeTerm({.op = Term::kAggregate,

@@ -122,9 +122,7 @@ ExprPtr OneNumber(const Resolver& resolver, const std::string& sql) {
   return LiteralExpr(std::move(rows.children[0]));
 }
 
-std::string InBackticks(std::string_view name) {
-  return "`" + ReplaceAll(Trim(name), "`", "``") + "`";
-}
+std::string ColumnSql(std::string_view name) { return InBackticks(Trim(name)); }
 
 /// The value of "sum(amount)" or "avg(other.amount)".
 ExprPtr AggregateOf(const Resolver& resolver, const Relation& input, const std::string& text) {
@@ -134,8 +132,8 @@ ExprPtr AggregateOf(const Resolver& resolver, const Relation& input, const std::
     throw BadInput("{} is not the sum or avg of a column", Excerpt(text));
   const Names& name = call->args[0]->parts;
   const bool is_own = name.size() == 1 || !resolver.Places(input, name[0]).empty();
-  return OneNumber(
-      resolver, fmt::format("SELECT {} FROM {}", text, InBackticks(is_own ? "primary" : name[0])));
+  return OneNumber(resolver,
+                   fmt::format("SELECT {} FROM {}", text, ColumnSql(is_own ? "primary" : name[0])));
 }
 
 /// Whether a row's values in `columns` are those of a row of `table` in `others`.
@@ -145,8 +143,8 @@ ExprPtr IsAmongRows(const Names& columns, const std::string& table, const Names&
   Names items;
   Names tests;
   for (size_t i = 0; i < columns.size(); ++i) {
-    items.push_back(fmt::format("{} AS `$key {}`", InBackticks(others[i]), i));
-    tests.push_back(fmt::format("`$key {}` {} {}", i, comparison, InBackticks(columns[i])));
+    items.push_back(fmt::format("{} AS `$key {}`", ColumnSql(others[i]), i));
+    tests.push_back(fmt::format("`$key {}` {} {}", i, comparison, ColumnSql(columns[i])));
   }
   return ParseExpression(fmt::format("EXISTS (SELECT 1 FROM (SELECT {} FROM {}) WHERE {})",
                                      Join(items), table, Join(tests, " AND ")));
@@ -166,7 +164,7 @@ bool CheckAcrossFrames(const Resolver& resolver, const Relation& input, const Ru
   } else if (type == "RowCountMatch") {
     check.metric = Fixed(OneNumber(
         resolver, "SELECT (SELECT count(*) FROM `primary`) / greatest(1, count(*)) FROM " +
-                      InBackticks(first)));
+                      ColumnSql(first)));
   } else if (type == "AggregateMatch") {
     check.metric = Fixed(Filled("CAST(? AS double) / ?", {AggregateOf(resolver, input, first),
                                                           AggregateOf(resolver, input, last)}));
@@ -175,7 +173,7 @@ bool CheckAcrossFrames(const Resolver& resolver, const Relation& input, const Ru
     if (dot == std::string::npos)
       throw BadInput("Name the other columns as frame.column or frame.{{a,b}}");
     const std::string others = ReplaceAll(ReplaceAll(last.substr(dot + 1), "{", ""), "}", "");
-    check.row_test = IsAmongRows(SplitText(first, ','), InBackticks(last.substr(0, dot)),
+    check.row_test = IsAmongRows(SplitText(first, ','), ColumnSql(last.substr(0, dot)),
                                  SplitText(others, ','), "=");
   } else {
     return false;

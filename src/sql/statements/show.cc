@@ -84,8 +84,6 @@ std::string Quoted(const std::string& text) {
   return quoted + "'";
 }
 
-std::string InBackticks(const std::string& name) { return "`" + ReplaceAll(name, "`", "``") + "`"; }
-
 std::string CreateText(const Json& table) {
   const std::string name =
       InBackticks(table.at("DatabaseName")) + "." + InBackticks(table.at("Name"));
