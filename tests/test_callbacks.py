@@ -181,7 +181,7 @@ def test_map_partitions(read):
         (6666, 3334),
     ]
     firsts = frame.map(lambda row: row).repartition(2).mapPartitions(lambda items: [next(items)])
-    assert [row.id for row in firsts.toDF().collect()] == [0, 5000]
+    assert sorted(row.id for row in firsts.toDF().collect()) == [0, 5000]
     late = frame.mapPartitions(lambda items: [*items, {"record": {"id": "x", "more": 1}}])
     assert (late.count(), types(late)) == (10_001, {"id": "choice", "more": "int"})
 

@@ -26,7 +26,7 @@ std::vector<std::string> ValuesOf(const CLI::App& command, const std::string& op
 }
 
 std::string CompletionSetup(const std::string& shell) {
-  const std::string bash = "complete -o default -C 'mastic --complete' mastic\n";
+  std::string bash = "complete -o default -C 'mastic --complete' mastic\n";
   if (shell == "bash") return bash;
   if (shell == "zsh") return "autoload -U +X bashcompinit && bashcompinit\n" + bash;
   if (shell == "fish")

@@ -19,7 +19,8 @@ namespace {
 
 using Format = std::shared_ptr<const ReadFormat>;
 
-Location LocationOf(const FileListing::Folder& folder, const Names& keys, const Format& format) {
+Location LocationOfFolder(const FileListing::Folder& folder, const Names& keys,
+                          const Format& format) {
   Location location{.uri = folder.files.front().uri, .format = format, .listed = folder.files};
   for (size_t i = 0; i < keys.size(); ++i)
     location.partition.emplace_back(keys[i], folder.values[i]);
@@ -30,7 +31,7 @@ std::vector<Location> WithoutKeys(const FileListing& listing, const Format& form
   std::vector<Location> locations;
   locations.reserve(listing.folders.size());
   for (const FileListing::Folder& folder : listing.folders)
-    locations.push_back(LocationOf(folder, {}, format));
+    locations.push_back(LocationOfFolder(folder, {}, format));
   return locations;
 }
 
@@ -66,7 +67,8 @@ class FileTable : public Table {
     if (!last_ || folders != last_folders_) {
       FileSourceSettings settings{.name = name_, .declared_schema = schema_};
       for (const int32_t folder : folders)
-        settings.locations.push_back(LocationOf(listing_.folders[folder], listing_.keys, format_));
+        settings.locations.push_back(
+            LocationOfFolder(listing_.folders[folder], listing_.keys, format_));
       last_ = std::make_shared<Frame>(MakeFileSource(session_, "", std::move(settings)));
       last_folders_ = std::move(folders);
     }

@@ -86,7 +86,7 @@ std::string Quoted(const std::string& text) {
 
 std::string CreateText(const Json& table) {
   const std::string name =
-      InBackticks(table.at("DatabaseName")) + "." + InBackticks(table.at("Name"));
+      InBackticks(table.value("DatabaseName", "")) + "." + InBackticks(table.value("Name", ""));
   if (IsView(table))
     return fmt::format("CREATE VIEW {} AS\n{}", TableName(table), ReadView(table).sql);
   const Json descriptor = table.value("StorageDescriptor", Json::object());
@@ -94,7 +94,7 @@ std::string CreateText(const Json& table) {
   const auto columns = [](const Json& list) {
     Names lines;
     for (const Json& column : list)
-      lines.push_back(InBackticks(column.at("Name")) + " " + column.value("Type", "string") +
+      lines.push_back(InBackticks(column.value("Name", "")) + " " + column.value("Type", "string") +
                       (column.contains("Comment") ? " COMMENT " + Quoted(column["Comment"]) : ""));
     return "(\n  " + Join(lines, ",\n  ") + ")";
   };
