@@ -81,6 +81,10 @@ build/.with-tests: .conda/.tested build/build.ninja
 	$(call configure,build,$(RELEASE) -DMASTIC_TESTS=ON)
 	touch $@
 
+console/node_modules/.package-lock.json: console/package-lock.json build/.with-tests
+	cmake --build build --target console_packages
+	touch $@
+
 # Chromium: the one on the PATH, or else Debian's, or else Playwright's own.
 build/.browser: .conda/.tested
 	command -v chromium || { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -qq chromium; } \
@@ -104,22 +108,20 @@ test: build/.with-tests build/.browser .conda-mysql/.ready .conda-bench/.ready
 	pytest $(PYTEST_ARGS)
 	$(if $(PYTEST_ARGS),,EXAMPLES=3 pytest --engine spark -n 0)
 
-lint: build/.with-tests
+lint: console/node_modules/.package-lock.json
 	@clang-format --dry-run --Werror $(CXX_FILES)
 	ruff format --check --quiet
 	ruff check --quiet
 	mypy
-	cmake --build build --target console_packages
 	npm --prefix console run --silent lint
 	@mkdir -p build/lint && sed -E 's/ -Winvalid-pch -include [^ ]+//' build/compile_commands.json > build/lint/compile_commands.json
 	@sed -n '/cmake_pch\|nanobind/d; s/^ *"file": "\(.*\)",*$$/\1/p' build/lint/compile_commands.json | \
 		xargs -P "$$(nproc)" -n 1 clang-tidy -p build/lint --quiet --extra-arg="-isystem$(ENV)/include"
 
-format: build/.with-tests
+format: console/node_modules/.package-lock.json
 	@clang-format -i $(CXX_FILES)
 	ruff check --quiet --fix-only
 	ruff format --quiet
-	cmake --build build --target console_packages
 	npm --prefix console run --silent format
 
 bench: build/.browser .conda-bench/.ready build
