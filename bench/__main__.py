@@ -34,7 +34,6 @@ BENCHMARKS = {
     "dataframes": queries.dataframes,
     "transforms": transforms.transforms,
     "one-partition": queries.one_partition,
-    "three-rows": files.three_rows,
     "interfaces": interfaces.interfaces,
     "memory": files.memory,
     "first-run": bookmarks.first_run,

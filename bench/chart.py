@@ -20,7 +20,7 @@ def ratios(section: str) -> Iterator[tuple[str, float]]:
         for place in [n for n, title in enumerate(titles) if RATIO.fullmatch(title)]:
             for row in filter(lambda row, place=place: row[place], rows):
                 names = (cell.split(", ")[0] for cell in row[: rule.index("--:")])
-                yield ", ".join(names), float(row[place])
+                yield ", ".join(names), float(row[place].removeprefix("over "))
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import shutil
 import sys
 from argparse import Namespace
@@ -11,7 +12,7 @@ from pathlib import Path
 import duckdb
 
 from bench.measure import BIN, JOBS, Command, Timing, print_header, print_row, race, run
-from bench.shapes import MIXED, NARROW, NESTED, PARTITION_KEY, Shape, sql_type
+from bench.shapes import MIXED, NESTED, PARTITION_KEY, Shape, sql_type
 
 BOOKMARKED = ("--job-bookmark-option", "job-bookmark-enable")
 
@@ -65,6 +66,7 @@ class Case:
             raise RuntimeError(f"{engine} wrote other rows than it was given")
 
     def race(self, engines: list[str], file_format: str, rounds: int) -> dict[str, Timing]:
+        self.output_bytes.clear()
         commands = {engine: self.command(engine, file_format) for engine in engines}
         return race(commands, rounds, self.reset, lambda engine: self.check(engine, file_format))
 
@@ -86,7 +88,9 @@ def partitioned(options: Namespace) -> None:
             timings = case.race(engines, file_format, options.rounds)
             ours = timings["mastic"]
             peer = min("duckdb", "polars", key=lambda engine: timings[engine].seconds)
-            smallest = min(case.output_bytes[engine] for engine in ("duckdb", "polars"))
+            smallest = min(
+                case.output_bytes.get(engine, math.inf) for engine in ("duckdb", "polars")
+            )
             print_row(
                 f"{shape.name} {source}, {case.megabytes} MB",
                 file_format,
@@ -96,15 +100,6 @@ def partitioned(options: Namespace) -> None:
                 case.output_bytes["mastic"] / smallest,
                 round(ours.peak_megabytes),
             )
-
-
-def three_rows(options: Namespace) -> None:
-    print_header("Three rows (seconds)", "Output", "mastic", "duckdb", "DuckDB / Mastic")
-    case = Case(options.folder, NARROW, 3)
-    for file_format in ("json", "parquet"):
-        timings = case.race(["mastic", "duckdb"], file_format, options.rounds * 5)
-        ours, theirs = (timing.seconds for timing in timings.values())
-        print_row(file_format, ours, theirs, theirs / ours)
 
 
 def memory(options: Namespace) -> None:

@@ -13,7 +13,7 @@ import duckdb
 
 from bench.files import BOOKMARKED
 from bench.measure import BIN, JOBS, Command, print_header, print_row, race
-from bench.shapes import Shape, Type
+from bench.shapes import NESTED, Shape, Type
 from tests.support.servers import PASSWORD, Postgres
 
 JDBC_JAR = Path(os.environ.get("POSTGRESQL_JDBC_JAR", "/usr/share/java/postgresql.jar"))
@@ -44,7 +44,7 @@ def _load(server: Postgres, shape: Shape, options: Namespace) -> None:
         if engine == "mastic":
             sql(f"\\copy target TO '{ready_made}' (FORMAT binary)")
         # The JSON of Spark leaves out null members, and ours does not.
-        row = "jsonb_strip_nulls(to_jsonb(target))::text"
+        row = "jsonb_strip_nulls(to_jsonb(target))::text" if shape is NESTED else "target::text"
         digests.add(sql(f"SELECT count(*), sum(hashtextextended({row}, 0)) FROM target"))
         if len(digests) > 1 or not next(iter(digests)).startswith(f"{rows}|"):
             raise RuntimeError(f"{engine} loaded other rows than the rest")
