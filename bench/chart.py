@@ -36,7 +36,7 @@ def main() -> None:
         plot.bar_label(bars, [f"{value:g}" for value in values], padding=3, fontsize=8)
         plot.axvline(1, color="black", linewidth=0.8)
         plot.set_title(title, loc="left", fontsize=10, fontweight="bold")
-        plot.set(xscale="log", xlim=(0.5, 128), ylim=(len(rows) - 0.4, -0.6))
+        plot.set(xscale="log", xlim=(0.4, 128), ylim=(len(rows) - 0.4, -0.6))
         plot.tick_params(which="both", labelsize=8, length=0)
         plot.spines[:].set_visible(False)
     ticks = [0.5, 1, 2, 4, 8, 16, 32, 64]
