@@ -144,7 +144,7 @@ asan ubsan tsan: SANITIZED = build/$(subst $(COMMA),-,$(SANITIZERS))
 asan ubsan tsan: .conda/.tested .conda-node/.ready
 	$(call configure,$(SANITIZED),$(GCC) -DMASTIC_TESTS=ON -DMASTIC_SANITIZERS=$(SANITIZERS))
 	cmake --build $(SANITIZED) --target unit_tests
-	$(SANITIZED)/tests/unit_tests --gtest_brief=1
+	TSAN_OPTIONS=suppressions=tests/unit/tsan.supp $(SANITIZED)/tests/unit_tests --gtest_brief=1
 
 soak: .conda/.tested build
 	python -m tests.soak $(SOAK_ARGS)

@@ -62,14 +62,17 @@ void CommitBookmark(Session& session) {
   session.bad_records.Sync();
   CheckStop();
 
-  Transaction transaction(session.workspace.home, Transaction::kWrite);
-  job.ledger.Record(transaction, session.run, kNoSlot, 0, intakes);
-  for (const auto& [context, sources] : by_context) {
-    job.slots.Fold(transaction, context, kept_uris[context]);
-    const Field schema = sources.back()->use().schema;
-    if (!schema.children.empty()) job.ledger.SetLastSchema(transaction, context, schema);
+  {
+    Transaction transaction(session.workspace.home, Transaction::kWrite);
+    job.ledger.Record(transaction, session.run, kNoSlot, 0, intakes);
+    for (const auto& [context, sources] : by_context) {
+      job.slots.Fold(transaction, context, kept_uris[context]);
+      const Field schema = sources.back()->use().schema;
+      if (!schema.children.empty()) job.ledger.SetLastSchema(transaction, context, schema);
+    }
+    transaction.Commit();
   }
-  transaction.Commit();
+  // The slots' lock is never taken inside a transaction.
   job.slots.ReleaseAll();
 
   for (const auto& [context, sources] : by_context) {
