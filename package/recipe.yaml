@@ -7,10 +7,14 @@ source:
 
 build:
   script:
-    - cmake -S . -B build -G Ninja $CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release
-      -DCMAKE_INSTALL_PREFIX="$PREFIX" -DPython_EXECUTABLE="$PYTHON"
-    - cmake --build build --parallel "$CPU_COUNT"
-    - cmake --install build
+    env:
+      # npm needs it behind a proxy that has its own authority.
+      NODE_EXTRA_CA_CERTS: ${{ env.get("NODE_EXTRA_CA_CERTS", default="") }}
+    content:
+      - cmake -S . -B build -G Ninja $CMAKE_ARGS -DCMAKE_BUILD_TYPE=Release
+        -DCMAKE_INSTALL_PREFIX="$PREFIX" -DPython_EXECUTABLE="$PYTHON"
+      - cmake --build build --parallel "$CPU_COUNT"
+      - cmake --install build
 
 requirements:
   build:
